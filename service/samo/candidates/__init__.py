@@ -1,0 +1,1 @@
+"""The nine classifiers, their preprocessing and their shared cross-validation."""

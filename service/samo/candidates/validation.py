@@ -1,0 +1,68 @@
+"""Cross-validation of one candidate, on the folds that all nine share."""
+
+import math
+import time
+import warnings
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import StratifiedKFold
+
+from samo.arrays import Ints
+from samo.candidates.catalog import SEED, make_classifier, make_preprocessor
+from samo.candidates.cnn import ConvolutionalClassifier
+from samo.candidates.results import CandidateResult, FoldScore
+from samo.candidates.scoring import class_scores, quality
+from samo.names import Algorithm
+from samo.tables.dataset import Dataset
+
+FOLDS = 5
+
+Fold = tuple[Ints, Ints]
+
+
+def stratified_folds(labels: Ints, count: int = FOLDS, seed: int = SEED) -> list[Fold]:
+    """Shuffled (train, test) rows; fewer folds when even the largest class cannot fill them."""
+    splitter = StratifiedKFold(
+        min(count, int(np.bincount(labels).max())), shuffle=True, random_state=seed
+    )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about rare classes
+        return list(splitter.split(labels, labels))
+
+
+def cross_validate(dataset: Dataset, algorithm: Algorithm) -> CandidateResult:
+    """Scores the candidate on every fold. Whatever it raises becomes a `failed` result."""
+    try:
+        folds = tuple(
+            score_fold(make_classifier(algorithm), dataset, fold)
+            for fold in stratified_folds(dataset.labels)
+        )
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}".splitlines()[0]
+        return CandidateResult(algorithm=algorithm, status="failed", reason=reason)
+    return CandidateResult(algorithm=algorithm, status="measured", folds=folds)
+
+
+def score_fold(model: BaseEstimator, dataset: Dataset, fold: Fold) -> FoldScore:
+    """Fits preprocessing and model on the training rows alone. Times cover the model only."""
+    train, test = fold
+    # Convergence and collinearity warnings describe the defaults that are being measured.
+    with warnings.catch_warnings(action="ignore"):
+        preprocessor = make_preprocessor(dataset.categorical)
+        train_features = preprocessor.fit_transform(dataset.features.take(train))
+        test_features = preprocessor.transform(dataset.features.take(test))
+        if isinstance(model, ConvolutionalClassifier):
+            model.compile(train_features, dataset.labels[train])
+
+        started = time.process_time()
+        model.fit(train_features, dataset.labels[train])
+        fitted = time.process_time()
+        predicted = model.predict(test_features)
+        finished = time.process_time()
+        scores = class_scores(model, test_features)
+
+    metrics = quality(dataset.labels[test], predicted, scores, model.classes_)
+    return FoldScore.model_validate(
+        {name: None if math.isnan(score) else score for name, score in metrics.items()}
+        | {"fit_seconds": fitted - started, "predict_seconds": finished - fitted}
+    )

@@ -1,0 +1,1 @@
+"""Runs functions in other processes, under time limits that really stop them."""

@@ -1,0 +1,1 @@
+"""Networks and their one training loop. Importing a module here imports JAX."""

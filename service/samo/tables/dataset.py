@@ -1,0 +1,67 @@
+"""The clean table that everything after the reader works on."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from samo.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Labelled rows with usable columns only.
+
+    Each column of `features` is float64 (finite or NaN) or categorical with its levels in sorted
+    order. `labels` holds positions in `classes`, and every class has at least one row.
+    """
+
+    features: pd.DataFrame
+    labels: Ints
+    classes: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def categorical(self) -> Bools:
+        """Which columns are categorical."""
+        return np.array([isinstance(kind, pd.CategoricalDtype) for kind in self.features.dtypes])
+
+    def matrix(self) -> Floats:
+        """All cells as numbers: a category is its level's position, and a gap is NaN."""
+        cells = np.empty(self.features.shape, order="F")
+        cells[:, ~self.categorical] = self.features.iloc[:, ~self.categorical].to_numpy()
+        for position in np.flatnonzero(self.categorical):
+            codes = self.features.iloc[:, position].array.codes
+            cells[:, position] = np.where(codes < 0, np.nan, codes)
+        return cells
+
+    def take(self, rows: Ints) -> "Dataset":
+        """These rows, in this order, without the classes that none of them has."""
+        present, labels = np.unique(self.labels[rows], return_inverse=True)
+        return Dataset(
+            self.features.take(rows).reset_index(drop=True),
+            labels,
+            tuple(self.classes[label] for label in present),
+        )
+
+    def digest(self) -> str:
+        """Changes with any cell, kind or order, but not with the names of columns."""
+        return digest_of(self.matrix(), self.categorical, self.labels)
+
+
+def digest_of(cells: Floats, categorical: Bools, labels: Ints) -> str:
+    digest = hashlib.sha256(categorical.tobytes())
+    digest.update(labels.astype("<i8").tobytes())
+    digest.update(bit_patterns(cells).tobytes(order="F"))
+    return digest.hexdigest()[:32]
+
+
+def bit_patterns(numbers: Floats) -> NDArray[np.uint64]:
+    """A copy as integers, with one pattern each for NaN and zero however they were produced."""
+    return np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.uint64)
