@@ -1,0 +1,70 @@
+"""Writes churn.csv and seedlings.arff. Both are synthetic, and the same on every run."""
+
+from pathlib import Path
+
+import arff
+import numpy as np
+import pandas as pd
+
+HERE = Path(__file__).parent
+
+
+def churn(rng: np.random.Generator, rows: int = 800) -> pd.DataFrame:
+    """Subscribers who leave when they are new, overcharged or often in touch with support."""
+    days = rng.integers(30, 1800, rows)
+    plan = rng.choice(["basic", "plus", "premium"], rows, p=[0.45, 0.35, 0.2])
+    contract = rng.choice(["monthly", "one year", "two years"], rows, p=[0.55, 0.27, 0.18])
+    list_price = np.select([plan == "basic", plan == "plus"], [24, 49], 85)
+    markup = rng.lognormal(0, 0.18, rows)
+    calls = rng.poisson(1.4, rows)
+    usage = rng.gamma(2.5, list_price / 8)
+    autopay = rng.random(rows) < 0.55
+    risk = (
+        -0.4
+        - days / 800
+        + 3 * np.log(markup)
+        + (contract == "monthly") * (0.5 + 0.65 * calls)
+        + 1.5 * (usage < list_price / 7)
+        - 0.7 * autopay
+    )
+    table = pd.DataFrame(
+        {
+            "customer_id": [f"C{n}" for n in rng.choice(range(10_000, 99_999), rows, False)],
+            "signed_up": np.datetime64("2025-01-01") - days,
+            "region": rng.choice(["east", "north", "south", "west"], rows),
+            "plan": plan,
+            "contract": contract,
+            "autopay": np.where(autopay, "yes", "no"),
+            "age": pd.array(rng.normal(43, 13, rows).clip(18, 85).round(), "Int64"),
+            "monthly_fee": (list_price * markup).round(2),
+            "usage_gb": usage.round(1),
+            "support_calls": calls,
+            "churned": np.where(risk + rng.logistic(0, 0.7, rows) > 0, "yes", "no"),
+        }
+    )
+    for column, share in {"age": 0.06, "usage_gb": 0.03, "region": 0.02}.items():
+        table[column] = table[column].mask(rng.random(rows) < share)
+    return table
+
+
+def seedlings(rng: np.random.Generator, rows: int = 90) -> str:
+    """Three overlapping species."""
+    names = ["alder", "birch", "hazel"]
+    species = np.arange(rows) % 3
+    height = rng.normal(11 + 3 * species, 2.5).round(1)
+    leaves = rng.poisson(np.array([5, 9, 6])[species])
+    soil = np.where(rng.random(rows) < 0.75 - 0.25 * species, "wet", "dry")
+    cells = zip(height, leaves, soil, np.take(names, species), strict=True)
+    attributes = [
+        ("height_cm", "NUMERIC"),
+        ("leaves", "NUMERIC"),
+        ("soil", ["dry", "wet"]),
+        ("class", names),
+    ]
+    return str(arff.dumps({"relation": "seedlings", "attributes": attributes, "data": list(cells)}))
+
+
+if __name__ == "__main__":
+    generator = np.random.default_rng(7)
+    churn(generator).to_csv(HERE / "churn.csv", index=False)
+    (HERE / "seedlings.arff").write_text(seedlings(generator))

@@ -1,0 +1,46 @@
+"""What the user says about a table, and how large a table may be."""
+
+from typing import Literal
+
+from pydantic import BaseModel, PositiveInt
+
+from samo.errors import LimitError
+
+
+class ReadOptions(BaseModel, frozen=True, extra="forbid"):
+    """Columns go by name, or by number from 1."""
+
+    target: str | None = None
+    exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    """Columns to use although they look like identifiers or free text."""
+    categorical: tuple[str, ...] = ()
+    """Columns whose values are categories. Naming the target says that its numbers are classes."""
+    header: bool | None = None
+    """Whether the first row holds names. By default the rows decide."""
+    sheet: str | None = None
+    """The sheet of a workbook. By default the one with the table."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, for a file in which 1,234 or 1.234 could be read both ways."""
+    day_first: bool | None = None
+    """Whether 01/02/2024 is in February, for a file whose dates could be read both ways."""
+
+
+class Limits(BaseModel, frozen=True, extra="forbid"):
+    max_bytes: PositiveInt = 2**30
+    """Applies to the file, and again to what a compressed file unpacks to."""
+    max_rows: PositiveInt = 10_000_000
+    max_columns: PositiveInt = 25_000
+    max_cells: PositiveInt = 500_000_000
+    """Rows times columns: a sparse or compressed file can be tiny and still fill the memory."""
+    max_classes: PositiveInt = 2_000
+
+    def enforce(self, **counts: int) -> None:
+        """Refuses any count past its limit, as in `enforce(rows=10, columns=3)`."""
+        counts.setdefault("cells", counts.get("rows", 0) * counts.get("columns", 0))
+        for unit, count in counts.items():
+            if count > (limit := getattr(self, f"max_{unit}")):
+                raise LimitError(
+                    f"The table has more than {limit:,} {unit}, which is the limit (max_{unit}). "
+                    "Use a part of it, or raise the limit."
+                )
