@@ -1,0 +1,47 @@
+"""What a model says about one table."""
+
+from pydantic import BaseModel, Field
+
+from samo.names import Algorithm
+from samo.notices import Notice
+
+
+class RankedAlgorithm(BaseModel, frozen=True):
+    """A prediction; nothing here was measured by cross-validating the table."""
+
+    rank: int
+    algorithm: Algorithm
+    expected_score: float
+    interval: tuple[float, float] = Field(description="Holds the measured score 9 times in 10")
+    probability_best: float
+    expected_seconds: float = Field(description="CPU time of one fit and prediction, all rows")
+
+
+class Leaders(BaseModel, frozen=True):
+    tied: list[Algorithm] = Field(description="The first, and those too close to tell from it")
+    cheapest: Algorithm = Field(description="The quickest of them to train")
+
+
+class SimilarDataset(BaseModel, frozen=True):
+    name: str
+    best_algorithm: Algorithm
+    best_score: float
+    distance: float
+
+
+class Influence(BaseModel, frozen=True):
+    """A meta-feature that moved the ranking, compared with a typical value in its place."""
+
+    feature: str
+    value: float | None
+    typical: float
+    favours: Algorithm
+    effect: float = Field(description="How far it moved the ranking; comparable within an answer")
+
+
+class Advice(BaseModel, frozen=True):
+    ranking: list[RankedAlgorithm]
+    leaders: Leaders
+    similar_datasets: list[SimilarDataset]
+    influences: list[Influence]
+    warnings: list[Notice]

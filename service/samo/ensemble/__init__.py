@@ -1,0 +1,1 @@
+"""Selective ensembles that rank any set of algorithms from a matrix of features."""
