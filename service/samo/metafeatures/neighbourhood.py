@@ -1,0 +1,90 @@
+"""How the classes mix among nearby rows."""
+
+import numpy as np
+from pymfe.complexity import MFEComplexity
+
+from samo.arrays import Floats, Ints
+from samo.metafeatures.distances import Distances, nearest_rows, row_blocks
+from samo.metafeatures.interpolation import interpolate
+from samo.metafeatures.sample import SEED, Measures, Sample
+
+
+def measure(sample: Sample, distances: Distances) -> Measures:
+    cells, labels = sample.scaled, sample.labels
+    to_friend, enemies = _friends_and_enemies(distances, labels)
+    to_enemy = distances[np.arange(len(labels)), enemies]
+    made_up = interpolate([cells[own] for own in sample.members], SEED)
+    return {
+        "n1": _share_on_border(distances, labels),
+        "n2": 1 - 1 / (1 + (to_friend / to_enemy).astype(np.float64)),
+        "n3": MFEComplexity.ft_n3(cells, labels, norm_dist_mat=distances),
+        "n4": labels[nearest_rows(made_up, sample)] != np.sort(labels),
+        "lsc": MFEComplexity.ft_lsc(
+            cells, labels, norm_dist_mat=distances, nearest_enemy_dist=to_enemy
+        ),
+        "t1": _sphere_shares(distances, _radii(enemies, to_enemy)),
+    }
+
+
+def _friends_and_enemies(distances: Distances, labels: Ints) -> tuple[Distances, Ints]:
+    """For each row, how far the nearest of its own class is, and which is the nearest of others."""
+    to_friend, enemies = np.empty(len(labels), np.float32), np.empty(len(labels), np.int64)
+    for band in row_blocks(len(labels)):
+        same_class = labels[band, None] == labels
+        # No distance exceeds 1, so adding 2 rules a row out.
+        enemies[band] = (distances[band] + np.float32(2) * same_class).argmin(axis=1)
+        friends = distances[band] + np.float32(2) * ~same_class
+        np.fill_diagonal(friends[:, band], 2)
+        to_friend[band] = friends.min(axis=1)
+    return np.where(to_friend < 2, to_friend, np.inf), enemies
+
+
+def _share_on_border(distances: Distances, labels: Ints) -> float:
+    """The share of rows that the minimum spanning tree links to another class (Prim's method).
+
+    An edge is one integer that sorts by length, then by its lower and its higher row, so that
+    the tree is unique.
+    """
+    count = len(labels)
+    lengths = distances.view(np.int32)  # Floats that are not negative sort as their bits do.
+    rows = np.arange(count)
+    as_lower = rows * count
+    never = np.iinfo(np.int64).max
+    shortest, joined = np.full(count, never), np.zeros(count, np.int64)
+    tree, newest = [], 0
+    for _ in range(count - 1):
+        shortest[newest] = joined[newest] = never
+        edges = np.left_shift(lengths[newest], 32, dtype=np.int64)
+        edges[:newest] += as_lower[:newest] + newest
+        edges[newest:] += rows[newest:] + newest * count
+        np.minimum(shortest, edges | joined, out=shortest)
+        newest = int(shortest.argmin())
+        tree.append(shortest[newest])
+    ends = np.array(np.divmod(np.array(tree) % 2**32, count))
+    return len(np.unique(ends[:, labels[ends[0]] != labels[ends[1]]])) / count
+
+
+def _radii(enemies: Ints, to_enemy: Distances) -> Floats:
+    """A sphere round each row grows until it touches that of the row's nearest enemy."""
+    rows = np.arange(len(enemies))
+    radii = to_enemy.astype(np.float64)
+    mutual = enemies[enemies] == rows
+    radii[mutual] /= 2
+    # In this order, an enemy's sphere is settled before any that leans on it.
+    order = np.lexsort((np.maximum(rows, enemies), np.minimum(rows, enemies), to_enemy))
+    for row in order[~mutual[order]].tolist():
+        radii[row] = abs(radii[row] - radii[enemies[row]])
+    return radii
+
+
+def _sphere_shares(distances: Distances, radii: Floats) -> Floats:
+    """Spheres absorb the centres within them, fullest first. Each survivor's share of the rows."""
+    covers = distances <= radii[:, None]
+    held = np.ones(len(radii), np.int64)
+    for sphere in np.argsort(-np.count_nonzero(covers, axis=1)).tolist():
+        if held[sphere]:
+            inside = covers[sphere].nonzero()[0]
+            absorbed = held[inside].sum()
+            held[inside] = 0
+            held[sphere] = absorbed
+    return held[held > 0] / len(radii)

@@ -1,0 +1,88 @@
+"""The graph that links each row to those of its nearest rows that share its class."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import eigsh
+
+from samo.arrays import Bools, Floats, Ints
+from samo.metafeatures.distances import Distances, row_blocks
+from samo.metafeatures.sample import SEED, Measures, Sample
+
+_NEIGHBOUR_SHARE = 0.15
+_SAME_EIGENVALUE = 1e-9
+_SMALL_GROUP = 64
+_TRIANGLE_BAND = 256
+
+
+def measure(sample: Sample, distances: Distances) -> Measures:
+    rows = len(sample.labels)
+    near = _near(distances)
+    classes = [near[own].compress(own, axis=1) for own in sample.members]
+    graphs = [links | links.T for links in classes]
+    degrees = np.hstack([np.count_nonzero(graph, axis=1) for graph in graphs])
+    paths_of_two = degrees @ (degrees - 1) // 2
+    return {
+        "density": 1 - degrees.sum() / (rows * (rows - 1)),
+        "cls_coef": 1 - 3 * sum(map(_triangles, graphs)) / max(paths_of_two, 1),
+        "hubs": 1 - _hub_scores(graphs),
+    }
+
+
+def _near(distances: Distances) -> Bools:
+    """Each row's nearest rows. As in pymfe, its exact copies take up places but get no link."""
+    count = max(round(len(distances) * _NEIGHBOUR_SHARE), 1)
+    near = np.zeros(distances.shape, bool)
+    for band in row_blocks(len(distances)):
+        nearest = np.argpartition(distances[band], count, axis=1)[:, : count + 1]
+        np.put_along_axis(near[band], nearest, True, axis=1)
+        near[band] &= distances[band] > 0
+    return near
+
+
+def _triangles(graph: Bools) -> float:
+    """Counts each triangle once, at its middle row."""
+    onward = np.triu(graph)
+    total = 0.0
+    for start in range(0, len(graph), _TRIANGLE_BAND):
+        end = start + _TRIANGLE_BAND
+        into, out_of = onward[:end, start:end], onward[start:end, start:]
+        paths = into.astype(np.float32) @ out_of.astype(np.float32)
+        paths *= onward[:end, start:]
+        total += paths.sum(axis=1).sum(dtype=np.float64)
+    return total
+
+
+def _hub_scores(graphs: list[Bools]) -> Floats:
+    """The leading eigenvector of the whole graph, with 1 as its largest entry.
+
+    Where separate groups tie for the lead, each gets its share of an even start, as it would in
+    the power method. The scores are in no particular order.
+    """
+    groups = [_leading_pair(group) for graph in graphs for group in _connected_groups(graph)]
+    lead = max(value for value, _ in groups) * (1 - _SAME_EIGENVALUE)
+    scores = np.hstack([vector * vector.sum() * (value >= lead) for value, vector in groups])
+    return np.asarray(scores / scores.max())
+
+
+def _connected_groups(graph: Bools) -> list[Bools]:
+    count, group_of_row = connected_components(_sparse(graph), connection="strong")
+    rows: list[Ints] = [np.flatnonzero(group_of_row == group) for group in range(count)]
+    return [graph[own].take(own, axis=1) for own in rows]
+
+
+def _leading_pair(group: Bools) -> tuple[float, Floats]:
+    if len(group) <= _SMALL_GROUP:
+        values, vectors = np.linalg.eigh(group)
+    else:
+        start = np.random.default_rng(SEED).uniform(1, 2, len(group))
+        values, vectors = eigsh(_sparse(group), k=1, which="LA", v0=start, tol=1e-11)
+    return values[-1], vectors[:, -1]
+
+
+def _sparse(graph: Bools) -> csr_array:
+    """Several times sooner than SciPy's own conversion, which goes through coordinates."""
+    starts = np.append(0, np.cumsum(np.count_nonzero(graph, axis=1))).astype(np.int32)
+    columns = np.broadcast_to(np.arange(len(graph), dtype=np.int32), graph.shape)
+    columns = columns.ravel()[np.flatnonzero(graph)]
+    return csr_array((np.ones(len(columns)), columns, starts), graph.shape)
