@@ -32,9 +32,7 @@ def extract(table: CanonicalTable, caps: Caps = Caps()) -> dict[str, float]:  # 
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
-        sklearn.config_context(
-            assume_finite=True, skip_parameter_validation=True, working_memory=8
-        ),
+        sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
     ):
         sample = draw_sample(table, caps)
         measures = {
@@ -43,7 +41,7 @@ def extract(table: CanonicalTable, caps: Caps = Caps()) -> dict[str, float]:  # 
             **information.measure(sample),
             **tree.measure(sample),
             **landmarking.measure(sample),
-            **separability.measure(sample, caps.class_pairs),
+            **separability.measure(sample, caps),
         }
         distances = between_rows(sample)
         measures |= neighbourhood.measure(sample, distances) | network.measure(sample, distances)

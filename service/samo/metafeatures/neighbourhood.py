@@ -3,7 +3,7 @@
 import numpy as np
 from pymfe.complexity import MFEComplexity
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Bools, Floats, Ints
 from samo.metafeatures.distances import Distances, nearest_rows, row_blocks
 from samo.metafeatures.interpolation import interpolate
 from samo.metafeatures.sample import SEED, Measures, Sample
@@ -17,7 +17,7 @@ def measure(sample: Sample, distances: Distances) -> Measures:
     return {
         "n1": _share_on_border(distances, labels),
         "n2": 1 - 1 / (1 + (to_friend / to_enemy).astype(np.float64)),
-        "n3": MFEComplexity.ft_n3(cells, labels, norm_dist_mat=distances),
+        "n3": _nearest_is_enemy(distances, labels, to_friend - to_enemy),
         "n4": labels[nearest_rows(made_up, sample)] != np.sort(labels),
         "lsc": MFEComplexity.ft_lsc(
             cells, labels, norm_dist_mat=distances, nearest_enemy_dist=to_enemy
@@ -37,6 +37,15 @@ def _friends_and_enemies(distances: Distances, labels: Ints) -> tuple[Distances,
         np.fill_diagonal(friends[:, band], 2)
         to_friend[band] = friends.min(axis=1)
     return np.where(to_friend < 2, to_friend, np.inf), enemies
+
+
+def _nearest_is_enemy(distances: Distances, labels: Ints, enemy_lead: Distances) -> Bools:
+    """Where a friend and an enemy are equally near, a partial sort decides, as in pymfe."""
+    is_enemy = enemy_lead > 0
+    for row in np.flatnonzero(enemy_lead == 0).tolist():
+        first, second = np.argpartition(distances[row], 1)[:2]
+        is_enemy[row] = labels[first if second == row else second] != labels[row]
+    return is_enemy
 
 
 def _share_on_border(distances: Distances, labels: Ints) -> float:

@@ -21,7 +21,7 @@ _SMALLEST_WORKABLE, _LARGEST_WORKABLE = 1e-6, 1e30
 
 @dataclass(frozen=True)
 class Caps:
-    """Bounds on the cost of extraction. Columns and cells are counted after encoding."""
+    """Bounds on the cost of extraction. `columns` counts a category by its dummies."""
 
     rows: int = 1000
     columns: int = 80
@@ -29,9 +29,10 @@ class Caps:
     levels: int = 16
     classes: int = 16
     class_pairs: int = 15
+    svm_passes: int = 1000
 
 
-NO_CAPS = Caps(*[2**62] * 6)
+NO_CAPS = Caps(*[2**62] * 7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def draw_sample(table: CanonicalTable, caps: Caps) -> Sample:
     columns = np.sort(shuffled[: max(fitting, 1)])
 
     rows = np.flatnonzero(np.isin(table.labels, _commonest(table.labels, caps.classes)))
-    size = min(caps.rows, caps.cells // max(int(widths[columns].sum()), 1))
+    size = min(caps.rows, caps.cells // len(columns))
     rows = rows[stratified_sample(table.labels[rows], size, SEED)]
 
     cells, categorical = table.cells[np.ix_(rows, columns)], table.categorical[columns]

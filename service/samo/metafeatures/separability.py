@@ -9,20 +9,22 @@ from sklearn.svm import LinearSVC
 
 from samo.arrays import Bools, Floats
 from samo.metafeatures.interpolation import interpolate
-from samo.metafeatures.sample import SEED, Measures, Sample
+from samo.metafeatures.sample import SEED, Caps, Measures, Sample
 
 _NEGLIGIBLE_VARIANCE = 1e-12
+_PYMFE_SVM_PASSES = 100_000
 
 
-def measure(sample: Sample, most_pairs: int) -> Measures:
+def measure(sample: Sample, caps: Caps) -> Measures:
     cells, labels, members = sample.workable, sample.labels, sample.members
     pairs = np.array(list(combinations(range(len(members)), 2)))
-    pairs = pairs[np.sort(np.random.default_rng(SEED).permutation(len(pairs))[:most_pairs])]
+    pairs = pairs[np.sort(np.random.default_rng(SEED).permutation(len(pairs))[: caps.class_pairs])]
 
+    passes = min(caps.svm_passes, _PYMFE_SVM_PASSES)
     planes = []
     for number, (first, second) in enumerate(pairs, start=1):
         either = members[first] | members[second]
-        planes.append(_plane_errors(cells[either], members[first, either], SEED + number))
+        planes.append(_plane_errors(cells[either], members[first, either], SEED + number, passes))
     l1, l2, l3 = np.transpose(planes)
     return {
         "f1v": [_fisher_overlap(*(sample.scaled[members[c]] for c in pair)) for pair in pairs],
@@ -66,10 +68,12 @@ def _share_left_in_overlap(first: Floats, second: Floats) -> float:
     return (len(first) + len(second)) / total
 
 
-def _plane_errors(cells: Floats, is_first: Bools, seed: int) -> tuple[float, float, float]:
+def _plane_errors(
+    cells: Floats, is_first: Bools, seed: int, passes: int
+) -> tuple[float, float, float]:
     """From one linear SVM: the size of its errors, their rate, and their rate on made-up rows."""
     scaler = StandardScaler().fit(cells)
-    svm = LinearSVC(loss="hinge", C=2.0, tol=0.01, max_iter=100_000, random_state=SEED)
+    svm = LinearSVC(loss="hinge", C=2.0, tol=0.01, max_iter=passes, random_state=SEED)
     svm.fit((cells - scaler.mean_) / scaler.scale_, is_first)
 
     def side(rows: Floats) -> Floats:

@@ -15,6 +15,7 @@ _IN_THE_TABLES_UNITS = (
     *("median", "min", "range", "sd", "t_mean", "var"),
 )
 _ROUNDING_NOISE = 1e-12
+_AS_GOOD_AS_PERFECT = 1 - 1e-7  # The iterative analysis cannot tell this from 1.
 
 
 def measure(sample: Sample) -> Measures:
@@ -86,7 +87,7 @@ def _canonical_correlations(sample: Sample) -> Floats:
     if count:
         left, right = CCA(int(count)).fit_transform(columns, classes)
         correlations[:count] = np.diag(np.corrcoef(left, right, rowvar=False), count)
-    return np.where(correlations > 1 - _ROUNDING_NOISE, 1.0, correlations)
+    return np.where(correlations > _AS_GOOD_AS_PERFECT, 1.0, correlations)
 
 
 def _sd_ratio(sample: Sample) -> float:

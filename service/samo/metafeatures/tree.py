@@ -8,8 +8,8 @@ from samo.arrays import Floats, Ints
 from samo.metafeatures.sample import SEED, Measures, Sample
 
 
-def grow(cells: Floats, labels: Ints, depth: int | None = None) -> DecisionTreeClassifier:
-    tree = DecisionTreeClassifier(max_depth=depth, random_state=SEED)
+def grow(cells: Floats, labels: Ints) -> DecisionTreeClassifier:
+    tree = DecisionTreeClassifier(random_state=SEED)
     return tree.fit(np.asfortranarray(cells, np.float32), labels, check_input=False)
 
 
