@@ -31,7 +31,7 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     """Applies to the file, and again to what a compressed file unpacks to."""
     max_rows: PositiveInt = 10_000_000
     max_columns: PositiveInt = 25_000
-    max_cells: PositiveInt = 500_000_000
+    max_cells: PositiveInt = 250_000_000
     """Rows times columns: a sparse or compressed file can be tiny and still fill the memory."""
     max_classes: PositiveInt = 2_000
 

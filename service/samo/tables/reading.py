@@ -1,20 +1,38 @@
-"""The reader: a file, a DataFrame or arrays in; a clean dataset and its report out."""
+"""The reader: a file, a DataFrame or arrays in; a clean dataset and its report out.
 
+Whatever the input, the only errors are `InputError` and its subclass `LimitError`.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import arff
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
+from samo.tables.cells.levels import Levels
+from samo.tables.cells.values import is_untyped
+from samo.tables.checks import class_notices, column_notices, leak_notices
+from samo.tables.columns import Column, ColumnReader, tidy_spellings
 from samo.tables.dataset import Dataset
+from samo.tables.formats.files import read_file
+from samo.tables.formats.frames import read_arrays, read_frame
+from samo.tables.formats.raw import RawTable
+from samo.tables.names import distinct_names, find
 from samo.tables.options import Limits, ReadOptions
-from samo.tables.report import ColumnReport, TableReport
+from samo.tables.report import DroppedRows, TableReport
+from samo.tables.rows import EMPTY, rows_to_drop
+from samo.tables.target import check_classes, choose_target, is_continuous
+from samo.tables.wording import counted, listed, quoted
 
 _OPTIONS, _LIMITS = ReadOptions(), Limits()
+_ROWS_SHOWN = 10
+_CELLS_WORTH_COPYING = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -31,26 +49,8 @@ def read_table(
     *,
     name: str | None = None,
 ) -> Table:
-    limits.enforce(bytes=path.stat().st_size)
-    data = path.read_bytes()
-    try:
-        if data.startswith(b"PAR1"):
-            frame = pd.read_parquet(path)
-        elif b"@attribute" in data.lower():
-            parsed = arff.loads(data.decode())
-            frame = pd.DataFrame(parsed["data"], columns=[a for a, _ in parsed["attributes"]])
-        else:
-            frame = pd.read_csv(path)
-    except (ValueError, arff.ArffException) as error:
-        raise InputError(f"The file is not a readable table: {error}") from error
-    return table_from_frame(frame, options, limits, name=name or path.name)
-
-
-def table_from_arrays(
-    X: Any, y: Any, options: ReadOptions = _OPTIONS, limits: Limits = _LIMITS
-) -> Table:
-    frame = pd.DataFrame(X).assign(target=np.asarray(y))
-    return table_from_frame(frame, options, limits)
+    """The format comes from the content. `name` is only for the report."""
+    return _clean(read_file(path, options, limits), options, limits, name or path.name)
 
 
 def table_from_frame(
@@ -60,32 +60,130 @@ def table_from_frame(
     *,
     name: str | None = None,
 ) -> Table:
-    limits.enforce(rows=len(frame), columns=frame.shape[1])
-    frame = frame.rename(columns=str)
-    usual = [c for c in frame if c.lower() in ("target", "label", "class", "churned")]
-    target = options.target or next(iter(usual), "")
-    if target not in frame:
-        raise InputError("Name the target column.")
-    frame = frame.dropna(subset=target).reset_index(drop=True)
-    labels, classes = pd.factorize(frame.pop(target).astype(str), sort=True)
-    if len(classes) < 2:
-        raise InputError("The target needs at least two classes.")
-    features, columns = {}, []
-    for key, cells in frame.items():
-        numeric = pd.api.types.is_numeric_dtype(cells) and key not in options.categorical
-        used = key not in options.exclude and cells.nunique() > 1
-        used = used and (numeric or cells.nunique() < len(cells) / 2)
-        columns.append(
-            ColumnReport(name=key, kind="numeric" if numeric else "categorical", used=used)
+    return _clean(read_frame(frame, limits), options, limits, name or "table")
+
+
+def table_from_arrays(
+    X: Any, y: Any, options: ReadOptions = _OPTIONS, limits: Limits = _LIMITS
+) -> Table:
+    """`y` is the target, whatever `options.target` says."""
+    options = options.model_copy(update={"target": None})
+    return _clean(read_arrays(X, y, limits), options, limits, "table")
+
+
+def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Table:
+    limits.enforce(rows=len(raw.row_numbers), columns=len(raw.names))
+    if not len(raw.row_numbers):
+        raise InputError("The table has a header but no rows.")
+    names = distinct_names(raw.names)
+    exclude, keep, categorical = (
+        {find(wanted, names) for wanted in group}
+        for group in (options.exclude, options.keep, options.categorical)
+    )
+    target = choose_target(raw, names, options, exclude)
+    if clash := exclude & {target, *keep}:
+        raise InputError(f"{quoted(names[min(clash)])} cannot be both used and excluded.")
+    rows, dropped = _choose_rows(raw, target, names[target])
+
+    def cells(position: int) -> pa.ChunkedArray:
+        column = raw.columns[position]
+        return column if len(rows) == len(column) else column.take(rows)
+
+    label = _read_target(names[target], cells(target), raw, limits, target in categorical)
+    labels, classes = label.values.codes.astype(np.int64), tuple(label.values.categories)
+    reader = ColumnReader(labels, len(raw.row_numbers) - len(rows), raw.decimal, options.day_first)
+    columns = [
+        reader.read(
+            names[at],
+            cells(at),
+            exclude=at in exclude,
+            keep=at in keep,
+            categorical=at in categorical,
         )
-        if used:
-            features[key] = cells.astype("float64" if numeric else "category")
+        for at in range(len(names))
+        if at != target and (raw.names[at] or not _is_blank(raw.columns[at]))
+    ]
+    used = _used(columns)
+    counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
     report = TableReport(
-        name=name or "table",
-        target=target,
+        name=name,
+        target=label.name,
         rows=len(labels),
         classes=len(classes),
-        class_counts=dict(zip(classes, np.bincount(labels).tolist(), strict=True)),
-        columns=tuple(columns),
+        class_counts=counts,
+        columns=tuple(column.report() for column in columns),
+        dropped_rows=dropped,
     )
-    return Table(Dataset(pd.DataFrame(features), labels, tuple(classes)), report, ())
+    warnings = (
+        *leak_notices(used, labels),
+        *raw.notices,
+        *_reshaping_notices(raw.names, names, target, dropped),
+        *column_notices([label, *columns]),
+        *class_notices(counts),
+    )
+    # Copying joins the columns into one block, which is quicker to slice but doubles the memory.
+    copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
+    features = pd.DataFrame({column.name: column.values for column in used}, copy=copy)
+    return Table(Dataset(features, labels, classes), report, warnings)
+
+
+def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:
+    try:
+        labels = Levels.of(raw.columns[target])
+    except InputError as error:
+        raise InputError(f"{quoted(name)} cannot be the target. {error}") from error
+    wanted = np.ones(len(labels.codes), bool)
+    numbers = dict(raw.skipped)
+    for reason, positions in rows_to_drop(raw, target, labels).items():
+        wanted[positions] = False
+        numbers[reason] = raw.row_numbers[positions].tolist()
+    if not wanted.any():
+        raise InputError(f"No row has a label in the target {quoted(name)}.")
+    return np.flatnonzero(wanted), tuple(
+        DroppedRows(reason=reason, count=len(rows), first=tuple(rows[:_ROWS_SHOWN]))
+        for reason, rows in numbers.items()
+        if rows
+    )
+
+
+def _read_target(
+    name: str, cells: pa.ChunkedArray, raw: RawTable, limits: Limits, categorical: bool
+) -> Column:
+    if not categorical and is_continuous(cells, raw.decimal or "."):
+        raise InputError(
+            f"The target {quoted(name)} is continuous, which makes this a regression problem, and "
+            "samo ranks classifiers. If its numbers are classes, name it in `categorical`."
+        )
+    levels, findings = Levels.of(cells), {}
+    if is_untyped(cells) and len(levels.texts) <= 2 * limits.max_classes:
+        levels, findings = tidy_spellings(levels)
+    check_classes(name, levels, limits)
+    return Column(name, "categorical", levels.categorical(), findings)
+
+
+def _is_blank(cells: pa.ChunkedArray) -> bool:
+    """A margin or a trailing separator makes a column with neither a name nor values."""
+    return is_untyped(cells) and not len(Levels.of(cells).texts)
+
+
+def _used(columns: Sequence[Column]) -> list[Column]:
+    if used := [column for column in columns if column.values is not None]:
+        return used
+    reasons = "; ".join(f"{quoted(c.name)}: {c.report().reason}" for c in columns[:_ROWS_SHOWN])
+    raise InputError(f"No column is left to learn from ({reasons or 'there is only the target'}).")
+
+
+def _reshaping_notices(
+    given: list[str], names: list[str], target: int, dropped: Sequence[DroppedRows]
+) -> Iterator[Notice]:
+    pairs = enumerate(zip(given, names, strict=True))
+    if renamed := [new for at, (old, new) in pairs if old and old != new and at != target]:
+        message = f"Columns that repeat a name were renamed to {listed(renamed)}."
+        yield Notice(code="renamed_columns", message=message)
+    parts = [
+        f"{counted(rows.count, 'row')} ({rows.reason}; first at row {rows.first[0]})"
+        for rows in dropped
+        if rows.reason != EMPTY
+    ]
+    if parts:
+        yield Notice(code="dropped_rows", message=f"Left out {', '.join(parts)}.")

@@ -1,0 +1,105 @@
+"""A column as its distinct values, so that each is interpreted once."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike
+
+from samo.arrays import Ints
+from samo.errors import InputError
+
+BLANKS = ("", "?")
+
+_PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+_RARE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Distinct texts that all occur, and each row's position among them; -1 is a gap."""
+
+    texts: pa.Array
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray) -> "Levels":
+        """Trims the cells. A blank or a question mark is a gap, and nothing else is."""
+        if pa.types.is_nested(cells.type):
+            raise InputError("Its cells are lists or records, not single values.")
+        encoded = cells.dictionary_encode().combine_chunks()
+        codes = np.asarray(encoded.indices.cast(pa.int64()).fill_null(-1))
+        texts = pc.utf8_trim(_as_text(encoded.dictionary), _PADDING)
+        present = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+        return cls(texts, codes).renamed(pc.if_else(present, texts, None))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def spread(self, values: ArrayLike, gap: float) -> np.ndarray:
+        """One value for each row, from one for each level."""
+        return np.asarray(np.append(values, gap)[self.codes])
+
+    def renamed(self, texts: pa.Array) -> "Levels":
+        """Levels that get the same text become one, and those that get none become gaps."""
+        distinct = texts.unique().drop_null()
+        distinct = distinct.filter(pc.invert(pc.is_in(distinct, pa.array(BLANKS))))
+        positions = pc.index_in(texts, distinct).fill_null(-1)
+        return Levels(distinct, self.spread(positions, -1))
+
+    def replaced(self, spellings: dict[str, str]) -> "Levels":
+        if not spellings:
+            return self
+        return self.renamed(pa.array([spellings.get(t, t) for t in self.texts.to_pylist()]))
+
+    def categorical(self) -> pd.Categorical:
+        order = np.asarray(pc.sort_indices(self.texts))
+        levels = pd.CategoricalDtype(pd.Index(pd.array(self.texts.take(order), "str")))
+        codes = self.spread(np.argsort(order), -1)
+        return pd.Categorical.from_codes(codes, dtype=levels, validate=False)
+
+    def tidied(self) -> tuple["Levels", dict[str, str], list[str]]:
+        """Merges slips of spelling. Returns the merges too, and the lookalikes left apart.
+
+        Real classes can differ by case alone, as C_M and C_m do among chords. So one common
+        lookalike is taken as a sign that none of the column's lookalikes is a slip.
+        """
+        levels = self.replaced(_equal_spellings(self.texts.to_pylist()))
+        groups = defaultdict(list)
+        for text, count in zip(levels.texts.to_pylist(), levels.counts, strict=True):
+            key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+            groups[key.removesuffix(".")].append((count, text))
+        merges, common = {}, []
+        for group in groups.values():
+            *odd, (most, usual) = sorted(group)
+            for count, text in odd:
+                if count <= max(_RARE_SHARE * most, most >= 3):
+                    merges[text] = usual
+                else:
+                    common += [usual, text]
+        return (levels, {}, common) if common else (levels.replaced(merges), merges, [])
+
+
+def _equal_spellings(texts: list[str]) -> dict[str, str]:
+    """Texts that are certainly another of the texts: 1.0 beside 1, or an accent typed apart."""
+    known = set(texts)
+    plain = (re.sub(r"^(-?\d+)\.0+$", r"\1", unicodedata.normalize("NFC", t)) for t in texts)
+    return {old: new for old, new in zip(texts, plain, strict=True) if new != old and new in known}
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    if pa.types.is_boolean(values.type):
+        return pc.if_else(values, "True", "False")
+    if pa.types.is_floating(values.type):
+        values = pc.if_else(pc.is_nan(values), None, values)
+    try:
+        return values.cast(pa.string())
+    except pa.ArrowException as error:
+        raise InputError(f"Its cells are of the type {values.type}, not values.") from error

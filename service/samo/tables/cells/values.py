@@ -1,0 +1,72 @@
+"""Decides whether a column holds numbers, dates or words."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samo.arrays import Floats
+from samo.tables.cells.dates import days, look_like_dates, parse_dates
+from samo.tables.cells.levels import Levels
+from samo.tables.cells.numbers import MISSING, parse_numbers
+
+_SAMPLE = 200
+_MISSING = pa.array(sorted(MISSING))
+_NUMBER_START = re.compile(r"(?:[A-Z]{3} |[A-Z]{1,2}\$)?\W*\d")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+    dates: bool = False
+    unreadable: tuple[str, ...] = ()
+    """Texts that are neither values nor a usual spelling of a gap. They have become gaps."""
+
+
+def is_untyped(cells: pa.ChunkedArray) -> bool:
+    return cells.type in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def interpret(
+    cells: pa.ChunkedArray, decimal: str | None, day_first: bool | None
+) -> Numbers | Levels:
+    kind = cells.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return Numbers(np.asarray(cells.to_numpy(), np.float64))
+    if pa.types.is_decimal(kind):
+        return Numbers(cells.cast(pa.string()).cast(pa.float64()).to_numpy())
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return Numbers(days(cells.to_numpy()), dates=True)
+    if pa.types.is_duration(kind):
+        return Numbers(cells.to_numpy() / np.timedelta64(1, "s"))
+    levels = Levels.of(cells)
+    if not is_untyped(cells):
+        return levels
+    sample = levels.texts[:: len(levels.texts) // _SAMPLE + 1]
+    texts = [text for text in sample.to_pylist() if text not in MISSING]
+    if not re.search(r"\d", "".join(texts)):
+        return levels
+    if look_like_dates(pa.array(texts)):
+        return _parsed(levels, lambda text: parse_dates(text, day_first), dates=True)
+    if sum(bool(_NUMBER_START.match(text)) for text in texts) >= len(texts) / 2:
+        return _parsed(levels, lambda text: parse_numbers(text, decimal), dates=False)
+    return levels
+
+
+def _parsed(
+    levels: Levels, parse: Callable[[pa.Array], Floats], *, dates: bool
+) -> Numbers | Levels:
+    """A few odd cells do not make a column of numbers categorical, but 0, 1, 2, 3+ stays so."""
+    filled = ~np.asarray(pc.is_in(levels.texts, _MISSING))
+    values = np.full(len(filled), np.nan)
+    values[filled] = parse(levels.texts.filter(filled))
+    good = ~np.isnan(values)
+    odd = filled & ~good
+    odd_cells, good_cells = levels.counts[odd].sum(), levels.counts[good].sum()
+    if odd_cells > 0.02 * good_cells and (odd.sum() > 0.1 * good.sum() or odd_cells > good_cells):
+        return levels
+    unreadable = sorted(levels.texts.filter(odd).to_pylist())
+    return Numbers(levels.spread(values, np.nan), dates, tuple(unreadable))

@@ -1,0 +1,100 @@
+"""CSV and its relatives: any usual separator, or columns aligned with spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+import numpy as np
+
+from samo.errors import InputError
+from samo.tables.cells.numbers import MISSING, decimal_mark
+from samo.tables.formats.layout import HEAD_ROWS, find_layout
+from samo.tables.formats.raw import RawTable, gather
+from samo.tables.formats.text import TextFile
+from samo.tables.names import possible_labels
+from samo.tables.options import Limits, ReadOptions
+
+# On a tie the first wins: commas turn up inside numbers, and spaces inside anything.
+_SEPARATORS = ("\t", ";", "|", ",")
+_ALIGNED = {" ": re.compile(r"\t"), "  ": re.compile(r"\s{2,}|\t")}
+
+
+def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
+    if re.match(r'\s*(\[\s*)?\{\s*"|\s*<(\?xml|!doctype|html)|%PDF', file.head, re.IGNORECASE):
+        raise InputError("The file is a JSON, XML, HTML or PDF document. Save the table as CSV.")
+    lines = [line[0] for line in islice(re.finditer(r".*\n|.+", file.head), HEAD_ROWS)]
+    separator = _separator(lines)
+    head = list(_split(lines, separator))
+    limits.enforce(columns=max(len(row) for _, row in head))
+    layout = find_layout([row for _, row in head], options)
+    width, skip = len(layout.names), head[layout.start - 1][0] if layout.start else 0
+    data = [row for _, row in head[layout.start :] if len(row) == width]
+    shown = decimal_mark(list(islice(chain.from_iterable(data), 2000)))
+    decimal = options.decimal or shown or ("." if separator == "," else None)
+    body = None
+    if separator in _SEPARATORS:
+        plain = _plain_numbers(data) if decimal == "." else set()
+        numeric = plain - possible_labels(layout.names, options)
+        body = file.read_regular(skip, width, numeric, delimiter=separator)
+    if body is None:
+        with file.lines() as text:
+            rows = _split(islice(text, skip, None), separator, skip, strict=True)
+            body = gather(rows, width, limits)
+    return layout.table(*body, decimal)
+
+
+def _split(
+    lines: Iterable[str], separator: str, skipped: int = 0, *, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the number of its last line."""
+    if gap := _ALIGNED.get(separator):
+        separator = " " if separator == " " else "\t"
+        lines = (gap.sub(separator, line.strip()) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    number = skipped
+    try:
+        for row in reader:
+            number = skipped + reader.line_num
+            yield number, row
+    except csv.Error as error:
+        raise InputError(
+            f"Line {number + 1} cannot be split into values ({error}). "
+            "Look for a quote that is not closed, and double any quote inside a quoted value."
+        ) from error
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that splits the most lines into the same number of values."""
+    text = "".join(lines)
+    fits = {mark: _fit(lines, mark) for mark in _SEPARATORS if mark in text} or {",": (0, 0)}
+    best = max(fits, key=lambda mark: fits[mark][0])
+    agreeing, width = fits[best]
+    for mark in _ALIGNED:
+        fit = _fit(lines, mark) if " " in text or "\t" in text else (0, 0)
+        if fit[0] > agreeing and (fit[1] >= width or fit[0] > 2 * agreeing):
+            best, agreeing = mark, fit[0]
+    return best
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many lines have the commonest number of values, and that number."""
+    widths: Counter[int] = Counter()
+    with suppress(InputError):
+        last = 0
+        for number, row in _split(lines, separator):
+            if len(row) > 1:
+                widths[len(row)] += number - last
+            last = number
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _plain_numbers(rows: list[list[str]]) -> set[int]:
+    plain = set()
+    for position, cells in enumerate(zip(*rows, strict=True)):
+        with suppress(ValueError):
+            if np.array(list(set(cells).difference(MISSING)), float).size:
+                plain.add(position)
+    return plain

@@ -1,0 +1,84 @@
+"""Sources that already have typed columns: Parquet, DataFrames and arrays."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from samo.errors import InputError
+from samo.tables.formats.raw import RawTable
+from samo.tables.options import Limits
+
+
+def read_parquet(path: Path, limits: Limits) -> RawTable:
+    metadata = pq.read_metadata(path)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    sizes = [(group.num_rows, group.total_byte_size) for group in groups]
+    limits.enforce(
+        rows=sum(rows for rows, _ in sizes),
+        columns=metadata.num_columns,
+        bytes=sum(size for _, size in sizes),
+    )
+    # As dictionaries, strings count as declared categories, and repeats take no memory.
+    with pq.ParquetFile(path, read_dictionary=range(metadata.num_columns)) as file:
+        table = file.read(use_threads=False)
+    table.validate(full=True)
+    names = table.column_names
+    # pandas stores an unnamed index as a column.
+    own = [at for at, name in enumerate(names) if not name.startswith("__index_level_")]
+    table = table.select(own)
+    return RawTable(table.column_names, table.columns, np.arange(len(table)) + 1)
+
+
+def read_frame(frame: pd.DataFrame, limits: Limits) -> RawTable:
+    """The index is not a column. Strings are interpreted as in a CSV file; categoricals are not."""
+    limits.enforce(rows=len(frame), columns=frame.shape[1])
+    columns = [_column(cells) for _, cells in frame.items()]
+    return RawTable(list(map(str, frame.columns)), columns, np.arange(len(frame)) + 1, decimal=".")
+
+
+def read_arrays(X: Any, y: Any, limits: Limits) -> RawTable:
+    """Rows are paired by position, as in scikit-learn."""
+    features, labels = _frame(X, "X", limits), _frame(y, "y", limits)
+    if labels.shape[1] != 1:
+        raise InputError(f"y must hold one label for each row, but its shape is {labels.shape}.")
+    if len(features) != len(labels):
+        raise InputError(f"X has {len(features):,} rows but y has {len(labels):,}.")
+    table = read_frame(features, limits)
+    if isinstance(features.columns, pd.RangeIndex) and not isinstance(X, pd.DataFrame):
+        table.names = [""] * len(table.names)
+    table.target = len(table.names)
+    table.names.append(name if isinstance(name := labels.columns[0], str) else "target")
+    table.columns.append(_column(labels.iloc[:, 0]))
+    return table
+
+
+def _frame(data: Any, name: str, limits: Limits) -> pd.DataFrame:
+    if hasattr(data, "toarray"):
+        limits.enforce(rows=data.shape[0], columns=data.shape[-1])
+        data = data.toarray()
+    elif hasattr(data, "to_pandas"):
+        data = data.to_pandas()
+    elif isinstance(data, list | tuple) and len({np.shape(row) for row in data}) > 1:
+        raise InputError(f"The rows of {name} differ in length.")
+    try:
+        return pd.DataFrame(data, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a DataFrame, an array or a list: {error}") from error
+
+
+def _column(cells: pd.Series) -> pa.ChunkedArray:
+    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.sparse.to_dense()
+    elif isinstance(cells.dtype, pd.PeriodDtype):
+        cells = cells.dt.to_timestamp()
+    elif isinstance(cells.dtype, pd.CategoricalDtype):
+        return pa.chunked_array(_column(cells.astype(object).astype(str))).dictionary_encode()
+    try:
+        array = pa.array(cells, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError):
+        array = pa.array(cells.astype(str), from_pandas=True)
+    return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])

@@ -1,0 +1,81 @@
+"""Which column holds the classes, and whether it can be learnt."""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+
+from samo.errors import InputError
+from samo.tables.cells.levels import Levels
+from samo.tables.cells.values import Numbers, interpret
+from samo.tables.formats.raw import RawTable
+from samo.tables.names import USUAL_TARGETS, find, matches
+from samo.tables.options import Limits, ReadOptions
+from samo.tables.wording import listed, quoted
+
+_MOST_FRACTIONS = 10
+_MOST_WHOLE_NUMBERS = 30
+_JUDGED_ROWS = 20_000
+
+
+def choose_target(raw: RawTable, names: list[str], options: ReadOptions, excluded: set[int]) -> int:
+    if options.target is not None:
+        return find(options.target, raw.names if options.target in raw.names else names)
+    if raw.target is not None:
+        return raw.target
+    for usual in USUAL_TARGETS:
+        if set(matches(usual, raw.names)) - excluded:
+            return find(usual, raw.names)
+    plausible = [
+        position
+        for position, cells in enumerate(raw.columns)
+        if position not in excluded and _could_be_classes(cells, raw.decimal)
+    ]
+    if not plausible:
+        raise InputError(
+            "No column looks like a class: each is continuous, constant or different in nearly "
+            "every row. samo ranks classifiers, so the table needs a column of class labels."
+        )
+    if len(plausible) > 1:
+        # The last column is the likeliest, so a long list must not lose it.
+        choices = listed([names[position] for position in reversed(plausible)])
+        raise InputError(f"Name the target column with `target`. It could be {choices}.")
+    return plausible[0]
+
+
+def is_continuous(cells: pa.ChunkedArray, decimal: str | None) -> bool:
+    meaning = interpret(cells, decimal, day_first=True)
+    if not isinstance(meaning, Numbers):
+        return False
+    values, counts = np.unique(meaning.values[np.isfinite(meaning.values)], return_counts=True)
+    whole = (values == np.round(values)).all()
+    if len(values) > max(2, counts.sum() / 2):
+        return not whole or len(values) > _MOST_FRACTIONS
+    if len(values) <= (_MOST_WHOLE_NUMBERS if whole else _MOST_FRACTIONS):
+        return False
+    # Many classes get numbered from 0 or 1; unlike counts, they have no thin tail.
+    numbered = whole and values[0] in (0, 1) and values[-1] - values[0] < len(values)
+    return not (numbered and counts.max() <= 10 * counts.min())
+
+
+def check_classes(name: str, labels: Levels, limits: Limits) -> None:
+    if len(labels.texts) == 1:
+        raise InputError(
+            f"The target {quoted(name)} has only one class, {quoted(labels.texts[0].as_py())}. "
+            "Classification needs at least two."
+        )
+    if labels.counts.max() < 2:
+        raise InputError(
+            f"No class of the target {quoted(name)} has two rows, so nothing can be learnt and "
+            "then tested. Is it the right column?"
+        )
+    limits.enforce(classes=len(labels.texts))
+
+
+def _could_be_classes(cells: pa.ChunkedArray, decimal: str | None) -> bool:
+    with suppress(InputError):
+        if len(cells) > _JUDGED_ROWS and len(cells[:_JUDGED_ROWS].unique()) > _JUDGED_ROWS / 2:
+            return False
+        counts = Levels.of(cells).counts
+        return 2 <= len(counts) <= counts.sum() / 2 and not is_continuous(cells, decimal)
+    return False
