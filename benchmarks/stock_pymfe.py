@@ -13,6 +13,7 @@ _GROUPS = (
     *("model-based", "landmarking", "complexity"),
 )
 _ALWAYS_MENDED = ("f1v", "n4", "sd_ratio", "t1.sd")
+_PERFECT_SEPARATION = 1e6
 # pymfe sorts levels as text, which agrees with their numbers when all have as many digits.
 _FIRST_LEVEL, _GAP_LEVEL = 1_000_000, 9_999_999
 
@@ -35,12 +36,19 @@ def extract(table: CanonicalTable) -> dict[str, float]:
     return {name: float(values.get(name, np.nan)) for name in NAMES}
 
 
-def disagreements(ours: dict[str, float], stock: dict[str, float]) -> list[str]:
-    """The values more than 1e-6 apart (relative above 1), but for those pymfe never gets right."""
+def disagreements(
+    table: CanonicalTable, ours: dict[str, float], stock: dict[str, float]
+) -> list[str]:
+    """The values more than 1e-6 apart (relative above 1), but for those mended on this table."""
+    mended = list(_ALWAYS_MENDED)
+    if len(np.unique(complete_cells(table), axis=0)) < len(table.labels):
+        mended.append("n1")
+    if np.isnan(ours["roy_root"]) and not 0 <= stock["roy_root"] < _PERFECT_SEPARATION:
+        mended += ["lh_trace", "roy_root"]
 
     def agree(name: str) -> bool:
         if not np.isfinite(stock[name]):
             return bool(np.isnan(ours[name]))
         return abs(ours[name] - stock[name]) <= 1e-6 * max(1, abs(stock[name]))
 
-    return [name for name in NAMES if not (name.startswith(_ALWAYS_MENDED) or agree(name))]
+    return [name for name in NAMES if not (name.startswith(tuple(mended)) or agree(name))]

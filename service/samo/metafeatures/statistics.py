@@ -85,7 +85,10 @@ def _canonical_correlations(sample: Sample) -> Floats:
     shared = columns.T @ classes
     count = min(len(correlations), np.linalg.matrix_rank(shared, _ROUNDING_NOISE * len(joint)))
     if count:
-        left, right = CCA(int(count)).fit_transform(columns, classes)
+        try:
+            left, right = CCA(int(count)).fit_transform(columns, classes)
+        except ValueError:  # It started from a class that has nothing in common with any column.
+            return np.full_like(correlations, np.nan)
         correlations[:count] = np.diag(np.corrcoef(left, right, rowvar=False), count)
     return np.where(correlations > _AS_GOOD_AS_PERFECT, 1.0, correlations)
 
