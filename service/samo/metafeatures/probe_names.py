@@ -1,6 +1,32 @@
 """The names of the probe's values. Light to import."""
 
+from samo.names import ALGORITHMS, QUALITY_METRICS, Algorithm
+
 PROBE_VERSION = "1"
 """Raise it with any change to a value of the probe."""
 
-PROBE_NAMES: tuple[str, ...] = ()
+SCOUTED: tuple[Algorithm, ...] = tuple(name for name in ALGORITHMS if name != "cnn")
+"""Compiling the CNN alone would take longer than the whole probe."""
+
+WITH_GAINS: tuple[Algorithm, ...] = ("rf", "svm")
+"""These also run with less effort, which shows how fast more effort still helps."""
+
+
+def score_name(algorithm: Algorithm, metric: str) -> str:
+    return f"probe.{algorithm}.{metric}"
+
+
+def gain_name(algorithm: Algorithm, metric: str) -> str:
+    return f"probe.{algorithm}.{metric}.gain"
+
+
+def effort_name(algorithm: Algorithm) -> str:
+    """The share of the real candidate's training that the probe could afford."""
+    return f"probe.{algorithm}.effort"
+
+
+PROBE_NAMES: tuple[str, ...] = (
+    *(score_name(algorithm, metric) for algorithm in SCOUTED for metric in QUALITY_METRICS),
+    *(gain_name(algorithm, metric) for algorithm in WITH_GAINS for metric in QUALITY_METRICS),
+    *(effort_name(algorithm) for algorithm in SCOUTED),
+)

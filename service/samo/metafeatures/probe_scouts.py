@@ -1,0 +1,136 @@
+"""Light versions of the candidates, each trained as far as its share of the work allows.
+
+A budget counts work (rows, columns, trees, steps), never time, so that one table has one answer.
+The budgets give most of the time to `rf`, `mlp` and `svm`, which win most often.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from samo.arrays import Floats, Ints
+from samo.candidates.catalog import make_classifier
+from samo.candidates.scoring import class_scores
+from samo.metafeatures.probe_splits import Matrix, Split
+from samo.names import Algorithm
+
+_MIN_ROWS = 300
+_FOREST_WORK = 700_000
+_NETWORK_STEPS = 900
+_KERNEL_CELLS = 3_500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Scores for the test rows, a column for each of `classes`."""
+
+    scores: Floats
+    classes: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    guess: Guess
+    effort: float
+    lesser: tuple[Guess, ...] = ()
+    """The same scout's guesses with less training."""
+
+
+def scout(algorithm: Algorithm, split: Split) -> Sighting:
+    return _SCOUTS[algorithm](split)
+
+
+def _affordable(split: Split, rows: float) -> int:
+    return min(len(split.train), max(_MIN_ROWS, 4 * split.classes, int(rows)))
+
+
+def _guess(model: BaseEstimator, test: Matrix) -> Guess:
+    return Guess(class_scores(model, test), model.classes_)
+
+
+def _on_fewer_rows(
+    candidate: Algorithm,
+    rows_affordable: Callable[[Split], float],
+    precision: type[np.floating] = np.float32,
+    **parameters: object,
+) -> Callable[[Split], Sighting]:
+    def run(split: Split) -> Sighting:
+        rows = _affordable(split, split.share * rows_affordable(split))
+        model = make_classifier(candidate).set_params(**parameters)
+        model.fit(split.train[:rows].astype(precision, copy=False), split.train_labels[:rows])
+        return Sighting(_guess(model, split.test), rows / split.full_rows)
+
+    return run
+
+
+def _forest(split: Split) -> Sighting:
+    """Bags the trees itself: on small tables, a forest's set-up costs more than its trees."""
+    work = split.share * _FOREST_WORK / (math.sqrt(split.width) + 1 + split.classes / 8)
+    trees = 2 * int(np.clip(work / (len(split.train) + 120) / 2, 12, 30))
+    draws = _affordable(split, 1.5 * work / trees)
+
+    rng = np.random.RandomState(split.seed)
+    tree = DecisionTreeClassifier(max_features="sqrt", random_state=rng)
+    halves = np.zeros((2, len(split.test), split.classes))
+    for number in range(trees):
+        rows, times = np.unique(rng.randint(len(split.train), size=draws), return_counts=True)
+        tree.fit(split.train[rows], split.train_labels[rows], times, check_input=False)
+        halves[number % 2][:, tree.classes_] += tree.predict_proba(split.test, check_input=False)
+
+    seen = np.unique(split.train_labels)
+    lesser = tuple(Guess(half[:, seen], seen) for half in halves)
+    return Sighting(Guess(halves.sum(axis=0)[:, seen], seen), draws / split.full_rows, lesser)
+
+
+def _support_vectors(split: Split) -> Sighting:
+    """Hands libsvm a ready kernel, which a matrix product builds many times faster."""
+    cost = 1 + split.width / 300 + split.classes / 30
+    rows = _affordable(split, math.sqrt(split.share * _KERNEL_CELLS / cost))
+    train = split.train[:rows]
+    gamma = 1 / (split.width * train.var() or 1)
+    within, across = _rbf(train, train, gamma), _rbf(split.test, train, gamma)
+
+    def guess(size: int) -> Guess:
+        model = SVC(kernel="precomputed").fit(within[:size, :size], split.train_labels[:size])
+        return _guess(model, across[:, :size])
+
+    effort = rows / split.full_rows
+    return Sighting(guess(rows), effort, (guess(rows // 3),) if effort < 0.75 else ())
+
+
+def _rbf(left: Matrix, right: Matrix, gamma: float) -> Matrix:
+    exponent = left @ (2 * gamma * right.T)
+    exponent -= gamma * np.square(left).sum(axis=1)[:, None]
+    exponent -= gamma * np.square(right).sum(axis=1)
+    return np.exp(exponent, out=exponent)
+
+
+def _network(split: Split) -> Sighting:
+    """Takes fewer, longer steps, so as to travel about as far as the real network would."""
+    model = make_classifier("mlp")
+    batch = 200  # scikit-learn's default
+    real_steps = model.max_iter * math.ceil(split.full_rows / batch)
+    steps_per_epoch = math.ceil(len(split.train) / batch)
+    affordable = split.share * _NETWORK_STEPS / (1 + (split.width + 3 * split.classes) / 200)
+    epochs = max(4, round(min(real_steps / 4, max(30, affordable)) / steps_per_epoch))
+    effort = epochs * steps_per_epoch / real_steps
+    model.learning_rate_init = min(0.012, model.learning_rate_init / effort)
+    model.max_iter = epochs
+    return Sighting(_guess(model.fit(split.train, split.train_labels), split.test), effort)
+
+
+_SCOUTS: dict[Algorithm, Callable[[Split], Sighting]] = {
+    "knn": _on_fewer_rows("knn", lambda s: 1e9 / len(s.test) / (s.width + 40), algorithm="brute"),
+    "rf": _forest,
+    "svm": _support_vectors,
+    "lr": _on_fewer_rows("lr", lambda s: 1.2e6 / (s.width + 6 * s.classes), max_iter=40, tol=5e-4),
+    "nb": _on_fewer_rows("nb", lambda s: 2e6 / s.width, np.float64),
+    "lda": _on_fewer_rows("lda", lambda s: 8e7 / s.width / min(s.width + 30, 300), np.float64),
+    "id3": _on_fewer_rows("id3", lambda s: 1.5e5 / (s.width + 2 * s.classes)),
+    "mlp": _network,
+}
