@@ -1,14 +1,14 @@
 """Warnings about tables on which a good score would mislead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Ints
 from samo.notices import Notice
-from samo.tables.columns import Column
+from samo.tables.columns import Column, Values
 from samo.tables.dataset import bit_patterns
 from samo.tables.wording import listed, quoted
 
@@ -68,9 +68,9 @@ def class_notices(counts: dict[str, int]) -> Iterator[Notice]:
         yield Notice(code="few_rows", message=message)
 
 
-def leak_notices(used: Sequence[Column], labels: Ints) -> Iterator[Notice]:
+def leak_notices(used: dict[str, Values], labels: Ints) -> Iterator[Notice]:
     """The two ways in which a test fold's answers reach the model: by row and by column."""
-    hashes = _row_hashes(used, labels)
+    hashes = _row_hashes(used.values(), labels)
     repeats = np.count_nonzero(np.diff(np.sort(hashes)) == 0)
     if repeats >= _DUPLICATE_SHARE * len(labels):
         message = (
@@ -81,7 +81,7 @@ def leak_notices(used: Sequence[Column], labels: Ints) -> Iterator[Notice]:
     # The rows with the lowest hashes are a sample that does not depend on their order.
     sample = np.argpartition(hashes, min(_LEAK_ROWS, len(labels) - 1))[:_LEAK_ROWS]
     sampled = labels[sample]
-    if leaks := [c.name for c in used if _gives_away(c.values[sample], sampled)]:
+    if leaks := [name for name, values in used.items() if _gives_away(values[sample], sampled)]:
         message = (
             f"Possible leak: the class can be read off {listed(leaks)}. Name a column in "
             "`exclude` if it is not known at the time of prediction."
@@ -89,17 +89,16 @@ def leak_notices(used: Sequence[Column], labels: Ints) -> Iterator[Notice]:
         yield Notice(code="leak", message=message)
 
 
-def _row_hashes(used: Sequence[Column], labels: Ints) -> NDArray[np.uint64]:
+def _row_hashes(columns: Iterable[Values], labels: Ints) -> NDArray[np.uint64]:
     hashes = labels.astype(np.uint64)
-    for column in used:
-        values = column.values
+    for values in columns:
         hashes += bit_patterns(values.codes + 0.5 if isinstance(values, pd.Categorical) else values)
         hashes ^= hashes >> 32
         hashes *= 0x9E3779B97F4A7C15
     return hashes
 
 
-def _gives_away(values: Floats | pd.Categorical, labels: Ints) -> bool:
+def _gives_away(values: Values, labels: Ints) -> bool:
     """Whether a few values, or a number's being absent, all but settle the class.
 
     A measurement that separates the classes is no leak: some problems are easy.

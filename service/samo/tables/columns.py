@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.report import ColumnReport, Kind
 from samo.tables.wording import counted, listed, quoted
 
+Values: TypeAlias = Floats | pd.Categorical
+
 _FEWEST_IDENTIFIERS = 10
 _NEARLY_ALL = 0.9
 _MANY_LEVELS = 50
@@ -24,7 +27,7 @@ _GAP_WORDS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", 
 class Column:
     name: str
     kind: Kind
-    values: Floats | pd.Categorical | None
+    values: Values | None
     """None if the column is left out."""
     findings: dict[str, str]
     """What the user should know, by warning code."""
@@ -118,7 +121,7 @@ def _categorical(name: str, levels: Levels, keep: bool, untyped: bool) -> Column
         if words >= 3:
             return Column(name, "text", None, {"free_text": "free text"})
         return Column(name, "identifier", None, {"identifier": "its values hardly ever repeat"})
-    findings = {}
+    findings: dict[str, str] = {}
     if untyped:
         levels, findings = tidy_spellings(_without_gap_words(levels))
     if len(levels.texts) < 2:

@@ -18,7 +18,7 @@ from samo.notices import Notice
 from samo.tables.cells.levels import Levels
 from samo.tables.cells.values import is_untyped
 from samo.tables.checks import class_notices, column_notices, leak_notices
-from samo.tables.columns import Column, ColumnReader, tidy_spellings
+from samo.tables.columns import Column, ColumnReader, Values, tidy_spellings
 from samo.tables.dataset import Dataset
 from samo.tables.formats.files import read_file
 from samo.tables.formats.frames import read_arrays, read_frame
@@ -89,8 +89,10 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
         column = raw.columns[position]
         return column if len(rows) == len(column) else column.take(rows)
 
-    label = _read_target(names[target], cells(target), raw, limits, target in categorical)
-    labels, classes = label.values.codes.astype(np.int64), tuple(label.values.categories)
+    answers, findings = _read_target(
+        names[target], cells(target), raw, limits, target in categorical
+    )
+    labels, classes = answers.codes.astype(np.int64), tuple(answers.categories)
     reader = ColumnReader(labels, len(raw.row_numbers) - len(rows), raw.decimal, options.day_first)
     columns = [
         reader.read(
@@ -107,7 +109,7 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
     counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
     report = TableReport(
         name=name,
-        target=label.name,
+        target=names[target],
         rows=len(labels),
         classes=len(classes),
         class_counts=counts,
@@ -118,12 +120,12 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
         *leak_notices(used, labels),
         *raw.notices,
         *_reshaping_notices(raw.names, names, target, dropped),
-        *column_notices([label, *columns]),
+        *column_notices([Column(names[target], "categorical", answers, findings), *columns]),
         *class_notices(counts),
     )
     # Copying joins the columns into one block, which is quicker to slice but doubles the memory.
     copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
-    features = pd.DataFrame({column.name: column.values for column in used}, copy=copy)
+    features = pd.DataFrame(used, copy=copy)
     return Table(Dataset(features, labels, classes), report, warnings)
 
 
@@ -148,17 +150,18 @@ def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[Dro
 
 def _read_target(
     name: str, cells: pa.ChunkedArray, raw: RawTable, limits: Limits, categorical: bool
-) -> Column:
+) -> tuple[pd.Categorical, dict[str, str]]:
     if not categorical and is_continuous(cells, raw.decimal or "."):
         raise InputError(
             f"The target {quoted(name)} is continuous, which makes this a regression problem, and "
             "samo ranks classifiers. If its numbers are classes, name it in `categorical`."
         )
-    levels, findings = Levels.of(cells), {}
+    levels = Levels.of(cells)
+    findings: dict[str, str] = {}
     if is_untyped(cells) and len(levels.texts) <= 2 * limits.max_classes:
         levels, findings = tidy_spellings(levels)
     check_classes(name, levels, limits)
-    return Column(name, "categorical", levels.categorical(), findings)
+    return levels.categorical(), findings
 
 
 def _is_blank(cells: pa.ChunkedArray) -> bool:
@@ -166,8 +169,8 @@ def _is_blank(cells: pa.ChunkedArray) -> bool:
     return is_untyped(cells) and not len(Levels.of(cells).texts)
 
 
-def _used(columns: Sequence[Column]) -> list[Column]:
-    if used := [column for column in columns if column.values is not None]:
+def _used(columns: Sequence[Column]) -> dict[str, Values]:
+    if used := {column.name: column.values for column in columns if column.values is not None}:
         return used
     reasons = "; ".join(f"{quoted(c.name)}: {c.report().reason}" for c in columns[:_ROWS_SHOWN])
     raise InputError(f"No column is left to learn from ({reasons or 'there is only the target'}).")

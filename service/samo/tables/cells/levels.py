@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ BLANKS = ("", "?")
 
 _PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 _RARE_SHARE = 0.1
+_FEW = 16
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,12 @@ class Levels:
         if pa.types.is_nested(cells.type):
             raise InputError("Its cells are lists or records, not single values.")
         encoded = cells.dictionary_encode().combine_chunks()
-        codes = np.asarray(encoded.indices.cast(pa.int64()).fill_null(-1))
-        texts = pc.utf8_trim(_as_text(encoded.dictionary), _PADDING)
-        present = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
-        return cls(texts, codes).renamed(pc.if_else(present, texts, None))
+        codes = np.nan_to_num(np.asarray(encoded.indices), nan=-1).astype(np.int64)
+        levels = cls(_as_text(encoded.dictionary), codes)
+        if len(levels.texts) <= _FEW and levels.counts.all() and _clean(levels.texts.to_pylist()):
+            return levels
+        trimmed = pc.utf8_trim(levels.texts, _PADDING)
+        return levels.renamed(pc.if_else(levels.counts > 0, trimmed, None))
 
     @cached_property
     def counts(self) -> Ints:
@@ -60,10 +63,11 @@ class Levels:
         return self.renamed(pa.array([spellings.get(t, t) for t in self.texts.to_pylist()]))
 
     def categorical(self) -> pd.Categorical:
-        order = np.asarray(pc.sort_indices(self.texts))
-        levels = pd.CategoricalDtype(pd.Index(pd.array(self.texts.take(order), "str")))
+        texts = self.texts.to_pylist()
+        order = sorted(range(len(texts)), key=texts.__getitem__)
+        dtype = (_shared_dtype if len(texts) <= _FEW else _dtype)(*sorted(texts))
         codes = self.spread(np.argsort(order), -1)
-        return pd.Categorical.from_codes(codes, dtype=levels, validate=False)
+        return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
     def tidied(self) -> tuple["Levels", dict[str, str], list[str]]:
         """Merges slips of spelling. Returns the merges too, and the lookalikes left apart.
@@ -87,6 +91,19 @@ class Levels:
         return (levels, {}, common) if common else (levels.replaced(merges), merges, [])
 
 
+def _dtype(*levels: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(levels, dtype="str"))
+
+
+# Wide tables have thousands of columns with the same few levels, and a dtype is slow to make.
+_shared_dtype = lru_cache(maxsize=32)(_dtype)
+
+
+def _clean(texts: list[str | None]) -> bool:
+    plain = {text.strip(_PADDING) for text in texts if text is not None}.difference(BLANKS)
+    return plain == set(texts) and len(plain) == len(texts)
+
+
 def _equal_spellings(texts: list[str]) -> dict[str, str]:
     """Texts that are certainly another of the texts: 1.0 beside 1, or an accent typed apart."""
     known = set(texts)
@@ -95,6 +112,8 @@ def _equal_spellings(texts: list[str]) -> dict[str, str]:
 
 
 def _as_text(values: pa.Array) -> pa.Array:
+    if values.type == pa.string():
+        return values
     if pa.types.is_boolean(values.type):
         return pc.if_else(values, "True", "False")
     if pa.types.is_floating(values.type):

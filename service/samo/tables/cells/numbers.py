@@ -19,12 +19,14 @@ MISSING = frozenset(
     | {spell(word) for word in _WORDS for spell in (str.lower, str.upper, str.title)}
 )
 """The spellings of a missing number."""
+MISSING_TEXTS = pa.array(sorted(MISSING))
 
 _MINUS = "[-\u2212\u2013]"
+_LETTER = r"[A-Za-z°\x{c0}-\x{4ff}\x{4e00}-\x{9fff}]"
 _PARTS = (
-    rf"^(?P<before>(?:[(+ ]|{_MINUS}|(?:[A-Z]{{0,2}}\p{{Sc}})|(?:USD|EUR|GBP|CHF) )*)"
+    rf"^(?P<before>(?:[(+ ]|{_MINUS}|[A-Z]{{0,2}}\p{{Sc}}|(?:USD|EUR|GBP|CHF) )*)"
     r"(?P<digits>[.,]?\d(?:[\d.,'\x{2019} ]*\d)?(?:[eE][-+]?\d+)?)\.? ?"
-    rf"(?P<unit>%|\p{{Sc}}|[\pL°][\pL°/]{{0,9}}[23]?)?(?P<after>\)|{_MINUS})?$"
+    rf"(?P<unit>%|\p{{Sc}}|{_LETTER}+(?:/{_LETTER}+)?[23]?)?(?P<after>\)|{_MINUS})?$"
 )
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _GROUPS = r"[1-9]\d{{0,2}}(?:[{0}'\x{{2019}} ]\d{{2,3}})*[{0}'\x{{2019}} ]\d{{3}}"
@@ -49,11 +51,22 @@ def decimal_mark(cells: Sequence[str]) -> str | None:
     return None if point == comma else "." if point > comma else ","
 
 
+def plain_numbers(text: pa.Array | pa.ChunkedArray, decimal: str | None) -> Floats | None:
+    """The quick way, for texts that are all gaps or bare numbers with the file's decimal mark."""
+    text = pc.if_else(pc.is_in(text, MISSING_TEXTS), None, text)
+    if decimal != ".":
+        if pc.any(pc.match_substring(text, ".")).as_py():
+            return None
+        text = pc.replace_substring(text, ",", ".") if decimal else text
+    with suppress(pa.ArrowInvalid):
+        return _floats(text)
+    return None
+
+
 def parse_numbers(text: pa.Array, decimal: str | None) -> Floats:
     """NaN where a text is no number. The column's own decimal mark overrules the file's."""
-    if decimal == ".":
-        with suppress(pa.ArrowInvalid):
-            return _floats(text)
+    if (numbers := plain_numbers(text, decimal)) is not None:
+        return numbers
     parts = pc.extract_regex(pc.utf8_normalize(text, "NFKC"), _PARTS)
     before, digits, unit, after = (part.fill_null("") for part in parts.flatten())
     marked = digits.filter(pc.match_substring_regex(digits, "[.,]"))
@@ -73,7 +86,7 @@ def parse_numbers(text: pa.Array, decimal: str | None) -> Floats:
     return np.where(infinite, np.inf, numbers)
 
 
-def _floats(text: pa.Array) -> Floats:
+def _floats(text: pa.Array | pa.ChunkedArray) -> Floats:
     return np.asarray(text.cast(pa.float64()))
 
 

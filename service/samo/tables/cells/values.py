@@ -11,10 +11,9 @@ import pyarrow.compute as pc
 from samo.arrays import Floats
 from samo.tables.cells.dates import days, look_like_dates, parse_dates
 from samo.tables.cells.levels import Levels
-from samo.tables.cells.numbers import MISSING, parse_numbers
+from samo.tables.cells.numbers import MISSING, MISSING_TEXTS, parse_numbers, plain_numbers
 
 _SAMPLE = 200
-_MISSING = pa.array(sorted(MISSING))
 _NUMBER_START = re.compile(r"(?:[A-Z]{3} |[A-Z]{1,2}\$)?\W*\d")
 
 
@@ -27,7 +26,7 @@ class Numbers:
 
 
 def is_untyped(cells: pa.ChunkedArray) -> bool:
-    return cells.type in (pa.string(), pa.large_string(), pa.string_view())
+    return cells.type in (pa.string(), pa.large_string())
 
 
 def interpret(
@@ -42,12 +41,16 @@ def interpret(
         return Numbers(days(cells.to_numpy()), dates=True)
     if pa.types.is_duration(kind):
         return Numbers(cells.to_numpy() / np.timedelta64(1, "s"))
+    if is_untyped(cells) and _NUMBER_START.match(cells[0].as_py() or ""):
+        values = plain_numbers(cells, decimal)
+        if values is not None:
+            return Numbers(values)
     levels = Levels.of(cells)
     if not is_untyped(cells):
         return levels
     sample = levels.texts[:: len(levels.texts) // _SAMPLE + 1]
     texts = [text for text in sample.to_pylist() if text not in MISSING]
-    if not re.search(r"\d", "".join(texts)):
+    if sum(bool(re.search(r"\d", text)) for text in texts) <= len(texts) / 2:
         return levels
     if look_like_dates(pa.array(texts)):
         return _parsed(levels, lambda text: parse_dates(text, day_first), dates=True)
@@ -60,7 +63,7 @@ def _parsed(
     levels: Levels, parse: Callable[[pa.Array], Floats], *, dates: bool
 ) -> Numbers | Levels:
     """A few odd cells do not make a column of numbers categorical, but 0, 1, 2, 3+ stays so."""
-    filled = ~np.asarray(pc.is_in(levels.texts, _MISSING))
+    filled = ~np.asarray(pc.is_in(levels.texts, MISSING_TEXTS))
     values = np.full(len(filled), np.nan)
     values[filled] = parse(levels.texts.filter(filled))
     good = ~np.isnan(values)

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-import numpy as np
-
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING, decimal_mark
 from samo.tables.formats.layout import HEAD_ROWS, find_layout
@@ -36,14 +34,14 @@ def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawT
     decimal = options.decimal or shown or ("." if separator == "," else None)
     body = None
     if separator in _SEPARATORS:
-        plain = _plain_numbers(data) if decimal == "." else set()
+        plain = _numeric_columns(data, decimal) if decimal else set()
         numeric = plain - possible_labels(layout.names, options)
-        body = file.read_regular(skip, width, numeric, delimiter=separator)
+        body = file.read_regular(skip, width, numeric, decimal or ".", delimiter=separator)
     if body is None:
         with file.lines() as text:
             rows = _split(islice(text, skip, None), separator, skip, strict=True)
             body = gather(rows, width, limits)
-    return layout.table(*body, decimal)
+    return layout.table(body, decimal)
 
 
 def _split(
@@ -91,10 +89,11 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _plain_numbers(rows: list[list[str]]) -> set[int]:
-    plain = set()
-    for position, cells in enumerate(zip(*rows, strict=True)):
-        with suppress(ValueError):
-            if np.array(list(set(cells).difference(MISSING)), float).size:
-                plain.add(position)
-    return plain
+def _numeric_columns(rows: list[list[str]], decimal: str) -> set[int]:
+    """The columns that begin with bare numbers, and can be converted as they are parsed."""
+    bare = re.compile(rf"(?:[-+]?(?:[0-9]+|[0-9]*[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)? *\n)+")
+    return {
+        position
+        for position, cells in enumerate(zip(*rows, strict=True))
+        if bare.fullmatch("\n".join(set(cells) - MISSING) + "\n")
+    }

@@ -25,7 +25,7 @@ def read_excel(path: Path, options: ReadOptions, limits: Limits) -> RawTable:
         rows = sheet.to_python(skip_empty_area=False)
     layout = find_layout([list(map(_text, row)) for row in rows[:HEAD_ROWS]], options)
     body = enumerate((list(map(_text, row)) for row in rows[layout.start :]), layout.start + 1)
-    table = layout.table(*gather(body, len(layout.names), limits), options.decimal or ".")
+    table = layout.table(gather(body, len(layout.names), limits), options.decimal or ".")
     if others:
         message = f"Read the sheet {quoted(sheet.name)}. Set `sheet` to read {listed(others)}."
         table.notices.append(Notice(code="other_sheets", message=message))

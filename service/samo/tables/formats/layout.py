@@ -7,14 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high, mode
 
-import numpy as np
-import pyarrow as pa
-
-from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
 from samo.tables.cells.numbers import MISSING
-from samo.tables.formats.raw import RawTable
+from samo.tables.formats.raw import Body, RawTable
 from samo.tables.names import USUAL_TARGETS
 from samo.tables.options import ReadOptions
 
@@ -32,8 +28,9 @@ class Layout:
     """The position of the first row of data."""
     skipped: dict[str, Sequence[int]]
 
-    def table(self, columns: list[pa.ChunkedArray], rows: Ints, decimal: str | None) -> RawTable:
-        table = RawTable(self.names, columns, rows, decimal=decimal, skipped=self.skipped)
+    def table(self, body: Body, decimal: str | None) -> RawTable:
+        skipped = self.skipped | {"comment or footnote": body.notes}
+        table = RawTable(self.names, body.columns, body.row_numbers, None, decimal, skipped)
         if self.header is None:
             message = "The first row was read as data, so the columns go by their numbers from 1."
             table.notices.append(Notice(code="no_header", message=message))
@@ -76,9 +73,12 @@ class _Head:
         body = [row for row in body if len(row) == self.width]
         self.usual = median_high(self.width - row.count("") for row in body)
         judged = sorted({*range(self.width)[:_JUDGED_COLUMNS], self.width - 1})
-        self.counts = {at: Counter(row[at] for row in body) for at in judged}
+        # A header that is repeated further down must not pass for a recurring value.
+        distinct = set(map(tuple, body))
+        self.counts = {at: Counter(row[at] for row in distinct) for at in judged}
         lower = body[max(1, len(body) // 2) :][:20]
-        self.numeric = {at for at in judged if sum(_figure(row[at]) for row in lower) > 0}
+        votes = {at: [_figure(row[at]) for row in lower] for at in judged}
+        self.numeric = {at for at in judged if votes[at].count(1) > 2 * votes[at].count(-1)}
 
     def header(self, options: ReadOptions) -> int | None:
         if options.header is False:
@@ -107,7 +107,11 @@ class _Head:
 
     def holds_units(self, at: int) -> bool:
         """A row of data would at least share its label with another row."""
-        return self._wordy(at) and not any(self._recurring(at)) and max(self._figures(at)) < 1
+        row = self.rows[at]
+        if not "".join(row).strip("-:="):
+            return any(self.counts[c][row[c]] < 2 for c in self.counts if c < len(row))
+        measured = any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row)
+        return self._wordy(at) and not measured and not any(self._recurring(at))
 
     def _data_start(self) -> int:
         data = [self._wide(at) and sum(self._figures(at)) > 0 for at in range(len(self.rows))]
@@ -119,7 +123,7 @@ class _Head:
         if sum(recurring) > (0 if self.numeric else (len(recurring) - 1) // 2):
             return False
         numbers = [int(cell) for cell in row if re.fullmatch("[0-9]{1,9}", cell)]
-        steps = set(np.diff(numbers))
+        steps = {after - before for before, after in pairwise(numbers)}
         counts_up = len(numbers) >= max(3, len(self.numeric)) and len(steps) == 1 and min(steps) > 0
         targets = {*USUAL_TARGETS, (options.target or "").lower()}
         names_target = any(cell.lower() in targets for cell in row if _figure(cell) < 0)
@@ -129,7 +133,9 @@ class _Head:
         return len(self.rows[at]) >= self.width - 1 and self.filled[at] > max(1, self.usual / 2)
 
     def _wordy(self, at: int) -> bool:
-        return sum(self._figures(at)) < 0
+        """Words where the data has numbers, and not the words that the data has."""
+        recurring = self._recurring(at)
+        return sum(self._figures(at)) < 0 and sum(recurring) < len(recurring) / 2
 
     def _figures(self, at: int) -> list[int]:
         row = self.rows[at]

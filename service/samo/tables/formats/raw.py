@@ -1,7 +1,10 @@
 """What every format is parsed into."""
 
+import re
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +13,11 @@ from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
 from samo.tables.options import Limits
-from samo.tables.wording import quoted
+from samo.tables.wording import counted, quoted
 
 _BATCH_CELLS = 200_000
+_COMMENT = re.compile(r"#(?!\d)")
+_FOOTNOTE = re.compile(r"\*|[^\W\d][\w ]*: |totals?\b", re.IGNORECASE)
 
 
 @dataclass
@@ -32,27 +37,47 @@ class RawTable:
     decimal: str | None = None
     """The decimal mark of the file as a whole, if it shows one."""
     skipped: dict[str, Sequence[int]] = field(default_factory=dict)
-    """The numbers of the rows above the data that are neither names nor data, by reason."""
+    """The numbers of the lines that are neither names nor data, by reason."""
     notices: list[Notice] = field(default_factory=list)
 
 
-def gather(
-    rows: Iterable[tuple[int, list[str]]], width: int, limits: Limits
-) -> tuple[list[pa.ChunkedArray], Ints]:
+class Body(NamedTuple):
+    """The part of a file below its header."""
+
+    columns: list[pa.ChunkedArray]
+    row_numbers: Ints
+    notes: Sequence[int] = ()
+
+
+def gather(rows: Iterable[tuple[int, list[str]]], width: int, limits: Limits) -> Body:
     """Turns numbered rows into columns of text, in batches so that a limit stops it early."""
-    numbers: list[int] = []
+    numbers, notes = array("q"), array("q")
     batch: list[str] = []
     chunks = []
+    misfit = None
     for number, cells in rows:
+        if len(cells) != width and not "".join(cells[width if len(cells) > width else 0 :]).strip():
+            cells = (cells + [""] * width)[:width]
+        if len(cells) != width:
+            if not _COMMENT.match(cells[0]):
+                misfit = misfit or _misfit(number, cells, width)
+                if len(cells) > 1 and not _FOOTNOTE.match(cells[0]):
+                    raise misfit
+            notes.append(number)
+            limits.enforce(rows=len(notes))
+            continue
+        # A line of mere text is a footnote only if no row follows it.
+        if misfit and any(cells):
+            raise misfit
         numbers.append(number)
-        batch += cells if len(cells) == width else _fitted(number, cells, width)
+        batch += cells
         if len(batch) >= max(_BATCH_CELLS, 200 * width):
             limits.enforce(rows=len(numbers), columns=width)
             chunks.append(_by_column(batch, width))
             batch = []
     chunks.append(_by_column(batch, width))
     columns = [pa.chunked_array(column) for column in zip(*chunks, strict=True)]
-    return columns, np.array(numbers, np.int64)
+    return Body(columns, np.array(numbers, np.int64), notes)
 
 
 def _by_column(cells: list[str], width: int) -> list[pa.Array]:
@@ -60,14 +85,9 @@ def _by_column(cells: list[str], width: int) -> list[pa.Array]:
     return [text.take(np.arange(column, len(text), width)) for column in range(width)]
 
 
-def _fitted(number: int, cells: list[str], width: int) -> list[str]:
-    """Spare separators and lines of mere text do no harm; any other odd row may be shifted."""
-    if len(cells) > width and not "".join(cells[width:]).strip():
-        return cells[:width]
-    if len(cells) <= 1 or not "".join(cells).strip() or cells[0].startswith("#"):
-        return [" ".join(cells), *[""] * (width - 1)]
-    raise InputError(
-        f"Line {number} has {len(cells)} values where the table has {width} columns: "
+def _misfit(number: int, cells: list[str], width: int) -> InputError:
+    return InputError(
+        f"Line {number} has {counted(len(cells), 'value')} where the table has {width} columns: "
         f"{quoted(','.join(cells))}. Complete or remove the line, and put quotes around any "
         "value that contains the separator."
     )

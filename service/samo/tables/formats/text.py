@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -13,9 +14,9 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv
 
-from samo.arrays import Ints
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING
+from samo.tables.formats.raw import Body
 from samo.tables.options import Limits
 
 _BLOCK = 2**20
@@ -29,7 +30,9 @@ _SUSPECT = r'[\r\n]|^\s+["\']|^"'
 class TextFile:
     def __init__(self, path: Path, limits: Limits, *, gzipped: bool) -> None:
         self._path, self._limits, self._gzipped = path, limits, gzipped
-        match = from_bytes(self._beyond_ascii(), cp_isolation=_ENCODINGS).best()
+        # Bytes are hardly ever valid UTF-8 by chance, however unlike prose a table looks.
+        matches = from_bytes(self._beyond_ascii(), cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         self._encoding = match.encoding if match else "ascii"
         with self.lines() as lines:
             self.head = lines.read(_HEAD) if match else ""
@@ -45,22 +48,22 @@ class TextFile:
         return io.TextIOWrapper(self._bytes(), self._encoding.replace("utf_8", "utf_8_sig"))
 
     def read_regular(
-        self, skip: int, width: int, numeric: Collection[int], **dialect: str
-    ) -> tuple[list[pa.ChunkedArray], Ints] | None:
+        self, skip: int, width: int, numeric: Collection[int], decimal: str, **dialect: str
+    ) -> Body | None:
         """The columns and row numbers at compiled speed, or None if any line needs more care."""
         for numbers in (numeric, ()) if numeric else ((),):
             types = {str(at): pa.float64() if at in numbers else pa.string() for at in range(width)}
             with suppress(pa.ArrowInvalid):
-                table = self._read_as(types, skip, dialect)
+                table = self._read_as(types, skip, decimal, dialect)
                 chunks = [c for text in table if text.type == pa.string() for c in text.chunks]
                 suspects = pc.match_substring_regex(pa.chunked_array(chunks, pa.string()), _SUSPECT)
                 if pc.any(suspects).as_py():
                     return None
-                return table.columns, np.arange(len(table)) + skip + 1
+                return Body(table.columns, np.arange(len(table)) + skip + 1)
         return None
 
     def _read_as(
-        self, types: dict[str, pa.DataType], skip: int, dialect: dict[str, str]
+        self, types: dict[str, pa.DataType], skip: int, decimal: str, dialect: dict[str, str]
     ) -> pa.Table:
         reading = csv.ReadOptions(
             column_names=list(types),
@@ -70,7 +73,9 @@ class TextFile:
             use_threads=False,
         )
         parsing = csv.ParseOptions(ignore_empty_lines=False, **dialect)
-        converting = csv.ConvertOptions(column_types=types, null_values=MISSING)
+        converting = csv.ConvertOptions(
+            column_types=types, null_values=MISSING, decimal_point=decimal
+        )
         batches, rows = [], 0
         stream = pa.input_stream(self._path, compression="gzip" if self._gzipped else None)
         with csv.open_csv(stream, reading, parsing, converting) as reader:

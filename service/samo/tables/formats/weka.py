@@ -42,13 +42,13 @@ def read_arff(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
     numeric -= possible_labels(names, options)
     body = None
     if not sparse:
-        body = file.read_regular(skip, len(names), numeric, quote_char="'", escape_char="\\")
-    if body is None or _has_comments(body[0][0]):
+        body = file.read_regular(skip, len(names), numeric, ".", quote_char="'", escape_char="\\")
+    if body is None or _has_comments(body.columns[0]):
         with file.lines() as text:
             lines = (line for line in _content(text) if line[0] > skip)
             body = gather(_rows(lines, types, sparse=sparse), len(names), limits)
-    columns = [_declared(cells, kind) for cells, kind in zip(body[0], types, strict=True)]
-    return RawTable(names, columns, body[1], target, decimal=".")
+    columns = [_declared(cells, kind) for cells, kind in zip(body.columns, types, strict=True)]
+    return RawTable(names, columns, body.row_numbers, target, decimal=".")
 
 
 def _content(text: Iterator[str]) -> Iterator[tuple[int, str]]:
@@ -57,7 +57,9 @@ def _content(text: Iterator[str]) -> Iterator[tuple[int, str]]:
 
 
 def _has_comments(first_column: pa.ChunkedArray) -> bool:
-    return first_column.type == pa.string() and pc.any(pc.starts_with(first_column, "%")).as_py()
+    if first_column.type != pa.string():
+        return False
+    return bool(pc.any(pc.starts_with(first_column, "%")).as_py())
 
 
 def _header(
