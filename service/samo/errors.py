@@ -1,5 +1,10 @@
 """What can go wrong, in words for the user. Each door maps these to its own codes."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+_MOST_PROBLEMS_NAMED = 5
+
 
 class SamoError(Exception):
     """A failure whose message names the cause and the remedy."""
@@ -11,3 +16,34 @@ class InputError(SamoError, ValueError):
 
 class LimitError(InputError):
     """The input is past a stated limit."""
+
+
+class NotFoundError(SamoError, LookupError):
+    """Nothing stored has the name or id that the caller gave."""
+
+
+class UnavailableError(SamoError):
+    """The request is sound, but samo cannot answer it in its present state."""
+
+
+class WorkerError(SamoError):
+    """A worker process died in the middle of a task."""
+
+
+class TimeLimitError(WorkerError):
+    """A worker was stopped because its task ran out of time."""
+
+
+def describe_invalid(problems: Iterable[Mapping[str, Any]]) -> str:
+    """pydantic's validation errors as one message."""
+    sentences = []
+    for problem in problems:
+        field = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            sentences.append(f"There is no field {field!r}. Check its spelling, or leave it out.")
+        elif problem["type"] == "missing":
+            sentences.append(f"The field {field!r} is missing. Add it.")
+        else:
+            message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            sentences.append(f"{field}: {message}." if field else f"{message}.")
+    return " ".join(sentences[:_MOST_PROBLEMS_NAMED])

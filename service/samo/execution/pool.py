@@ -3,12 +3,18 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
+from functools import partial
+from multiprocessing.synchronize import Semaphore
 from typing import Any, Self, TypeVar
 
-from pebble import ProcessPool
+from pebble import ProcessExpired, ProcessPool
+from threadpoolctl import threadpool_limits
+
+from samo.errors import TimeLimitError, WorkerError
 
 Result = TypeVar("Result")
 
@@ -22,32 +28,74 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def use_one_thread() -> None:
+    """Holds the numerical libraries of this process, and of its children, to one thread."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    threadpool_limits(1)  # for libraries that were loaded before the variables were set
+
+
 class LocalPool:
     """Cancelling a future, or passing its time limit, kills the worker; a new one replaces it.
 
-    A future past its limit raises `TimeoutError`, and one whose worker died `ProcessExpired`.
+    A future past its limit raises `TimeoutError`, and one whose worker died `ProcessExpired`;
+    `result_of` puts both in words. Workers start with the first task. One that has run
+    `tasks_per_worker` tasks is replaced, which returns whatever its libraries have hoarded.
     """
 
     def __init__(
-        self, workers: int | None = None, warm_up: Callable[[], object] | None = None
+        self,
+        workers: int | None = None,
+        warm_up: Callable[[], object] | None = None,
+        *,
+        niceness: int = 0,
+        tasks_per_worker: int | None = None,
     ) -> None:
         self.workers = workers or usable_cores()
-        self._pool = ProcessPool(
+        context = multiprocessing.get_context("spawn")
+        self._warmed = context.Semaphore(0)
+        self._new_pool = partial(
+            ProcessPool,
             self.workers,
+            max_tasks=tasks_per_worker or 0,
             initializer=_prepare_worker,
-            initargs=[warm_up],
-            context=multiprocessing.get_context("spawn"),  # type: ignore[arg-type]
+            initargs=[warm_up, niceness, self._warmed],
+            context=context,  # type: ignore[arg-type]
         )
+        self._pool = self._new_pool()
+        self._lock = threading.Lock()
+        self._closed = False
 
     def submit(
         self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None
     ) -> Future[Result]:
         """The time limit starts when a worker takes the task, not while it waits."""
-        return self._pool.schedule(function, list(arguments), timeout=seconds)
+        with self._lock:
+            if self._closed:
+                raise WorkerError("samo is shutting down. Try again when it is back.")
+            if not self._pool.active:  # pebble gives up a pool when an idle worker is killed
+                self._stop()
+                self._pool = self._new_pool()
+            return self._pool.schedule(function, list(arguments), timeout=seconds)
+
+    def start(self) -> None:
+        """Starts the workers ahead of the first task."""
+        self.submit(os.getpid)
+
+    def wait_until_warm(self) -> None:
+        """Returns when every started worker has run `warm_up`."""
+        for _ in range(self.workers):
+            while not self._warmed.acquire(timeout=0.1):
+                if self._closed or not self._pool.active:
+                    raise WorkerError("The worker processes did not start. The log says why.")
 
     def close(self) -> None:
         """Stops the workers, with whatever they are running."""
-        self._pool.stop()
+        with self._lock:
+            self._closed = True
+            self._stop()
+
+    def _stop(self) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
 
     def __enter__(self) -> Self:
@@ -57,16 +105,32 @@ class LocalPool:
         self.close()
 
 
-def _prepare_worker(warm_up: Callable[[], object] | None) -> None:
-    from threadpoolctl import threadpool_limits
+def result_of(future: Future[Result]) -> Result:
+    """Waits for a task, and raises `WorkerError` if its worker died or was stopped."""
+    try:
+        return future.result()
+    except TimeoutError as error:
+        raise TimeLimitError(
+            f"The work was stopped after {error.args[-1]:g} seconds. "
+            "Use a smaller table, or raise the time limit."
+        ) from None
+    except (ProcessExpired, BrokenExecutor) as error:
+        raise WorkerError(
+            "The worker process died, most likely for want of memory. "
+            "Try again, or use a smaller table."
+        ) from error
 
+
+def _prepare_worker(warm_up: Callable[[], object] | None, niceness: int, warmed: Semaphore) -> None:
     # pebble's own handler would wait for native code to return before it exits.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
-    threadpool_limits(1)  # for libraries that were loaded before the variables were set
+    if sys.platform != "win32":
+        os.nice(niceness)
+    use_one_thread()
     if warm_up:
         warm_up()
+    warmed.release()
 
 
 def _exit_with_parent() -> None:

@@ -1,0 +1,117 @@
+"""What callers ask about a table, and how a profile and a model become the answer."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel, Field
+
+from samo.advisor.advice import Advice
+from samo.advisor.model import HeldOutRecord, Model
+from samo.advisor.snapshot import Snapshot, Values
+from samo.app.pipeline import Numbers, Profile
+from samo.errors import UnavailableError
+from samo.metafeatures.names import at_size
+from samo.names import ALGORITHMS, Metric, RecipeName
+from samo.notices import Notice
+from samo.spelling import Algorithms, AnyMetric
+from samo.store.identity import new_id
+from samo.tables.report import TableReport
+
+if TYPE_CHECKING:
+    from samo.advisor.advisor import Advisor
+
+_DRIFTED = Notice(
+    code="model_drifted",
+    message="With the libraries installed here, the model predicts slightly differently from "
+    "when its held-out record was measured. `samo train` measures it anew.",
+)
+
+
+class Question(BaseModel, frozen=True, extra="forbid"):
+    metric: AnyMetric = "accuracy"
+    probe: bool = Field(default=True, description="Also try quick models on a small sample")
+    candidates: Algorithms = Field(default=ALGORITHMS, description="Rank only these")
+
+
+class MetaFeatures(BaseModel, frozen=True):
+    meta_features: Values = Field(description="The 150 by name; null where undefined")
+    dataset: TableReport
+    warnings: list[Notice]
+
+    @classmethod
+    def of(cls, profile: Profile) -> Self:
+        return cls(
+            meta_features=_defined(at_size(profile.values["features"], profile.report.rows)),
+            dataset=profile.report,
+            warnings=list(profile.warnings),
+        )
+
+
+class AnsweringModel(BaseModel, frozen=True):
+    id: str
+    recipe: RecipeName
+    probe: bool
+    held_out: HeldOutRecord
+
+
+class _Heading(BaseModel, frozen=True):
+    id: str
+    created_at: datetime
+    metric: Metric
+    model: AnsweringModel
+
+
+class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
+    verification: None = None
+
+    def to_frame(self) -> Any:
+        """The ranking as a pandas DataFrame, one row for each algorithm."""
+        import pandas as pd
+
+        return pd.DataFrame(map(dict, self.ranking))
+
+
+@dataclass(frozen=True)
+class FittedModel:
+    """A model version that is ready to answer."""
+
+    about: AnsweringModel
+    advisor: "Advisor"
+
+    @classmethod
+    def refit(cls, version_id: str, model: Model, snapshot: Snapshot) -> Self:
+        from samo.advisor.advisor import Advisor
+
+        plan = model.plan
+        about = AnsweringModel(
+            id=version_id, recipe=plan.recipe, probe=plan.probe, held_out=model.held_out
+        )
+        return cls(about, Advisor(model, snapshot))
+
+    def answer(self, question: Question, profile: Profile) -> Recommendation:
+        features = _defined(profile.values["features"])
+        probe = _defined(profile.values["probe"]) if question.probe else None
+        advice = self.advisor.advise(features, probe, profile.report, question.candidates)
+        drift = [_DRIFTED] if self.advisor.drifted else []
+        return Recommendation(
+            id=new_id(),
+            created_at=datetime.now(UTC),
+            metric=question.metric,
+            model=self.about,
+            **dict(advice)
+            | dict(MetaFeatures.of(profile))
+            | {"warnings": [*profile.warnings, *advice.warnings, *drift]},
+        )
+
+
+def no_model(metric: Metric, probe: bool) -> UnavailableError:
+    return UnavailableError(
+        f"There is no model yet for {metric} {'with' if probe else 'without'} the probe. "
+        "Fill the meta-base with `samo metabase add`, then run `samo train`."
+    )
+
+
+def _defined(numbers: Numbers) -> Values:
+    return {name: value if math.isfinite(value) else None for name, value in numbers.items()}

@@ -1,0 +1,68 @@
+"""Which files a `metabase add` means, and what each dataset is called."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from samo.errors import InputError
+
+_MANIFEST = "manifest.csv"
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".arff", ".parquet", ".xlsx")
+
+
+@dataclass(frozen=True)
+class DatasetFile:
+    path: Path
+    name: str
+    family: str | None
+    origin: str | None
+
+
+def find_dataset_files(paths: Iterable[Path], family: str | None = None) -> list[DatasetFile]:
+    """Files as given, and the tables directly in each folder. `family` overrides a manifest."""
+    found = (file for path in paths for file in (_tables_in(path) if path.is_dir() else [path]))
+    files = list(dict.fromkeys(file.absolute() for file in found))
+    manifests = {folder: _manifest(folder) for folder in {file.parent for file in files}}
+    described = []
+    for file in files:
+        unzipped = _unzipped(file)
+        name = unzipped.stem if unzipped.suffix.lower() in _TABLE_SUFFIXES else unzipped.name
+        row = manifests[file.parent].get(name, {})
+        described.append(DatasetFile(file, name, family or row.get("family"), row.get("origin")))
+    return described
+
+
+def _unzipped(file: Path) -> Path:
+    return file.with_suffix("") if file.suffix.lower() == ".gz" else file
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    tables = sorted(
+        file
+        for file in folder.iterdir()
+        if file.is_file()
+        and _unzipped(file).suffix.lower() in _TABLE_SUFFIXES
+        and file.name != _MANIFEST
+        and not file.name.startswith((".", "~$"))
+    )
+    if not tables:
+        raise InputError(f"{folder} has no file ending in {', '.join(_TABLE_SUFFIXES)}.")
+    return tables
+
+
+def _manifest(folder: Path) -> dict[str, dict[str, str]]:
+    path = folder / _MANIFEST
+    if not path.is_file():
+        return {}
+    remedy = "Save it as comma-separated UTF-8 with the columns name, family and origin."
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            reader = csv.DictReader(file, restval="")
+            header = reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+            rows = [{column: row[column].strip() for column in header} for row in reader]
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise InputError(f"{path} cannot be read: {error}. {remedy}") from error
+    if "name" not in header:
+        raise InputError(f"{path} has no column called name. {remedy}")
+    return {row["name"]: row for row in rows}

@@ -1,0 +1,146 @@
+"""From a table to its measurements, for requests, the meta-base and Python alike.
+
+The numerical modules are imported where they are used: a process that only hands these
+functions to its workers, such as the server, never loads them.
+"""
+
+import hashlib
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from samo.candidates.results import CandidateResult
+from samo.names import Algorithm
+from samo.notices import Notice
+from samo.store.entries import KINDS, Kind
+from samo.tables.options import Limits, ReadOptions
+from samo.tables.report import TableReport
+
+if TYPE_CHECKING:
+    from samo.tables.canonical import CanonicalTable
+    from samo.tables.dataset import Dataset
+    from samo.tables.reading import Table
+
+Numbers = dict[str, float]
+"""Named values; NaN where undefined."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, the name that its owner knows it by, and how to read it."""
+
+    path: Path
+    name: str
+    options: ReadOptions
+    limits: Limits
+
+    def read(self) -> "Table":
+        from samo.tables.reading import read_table
+
+        return read_table(self.path, self.options, self.limits, name=self.name)
+
+    def digest(self) -> str:
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """All that an answer needs of a table. It holds none of the rows."""
+
+    report: TableReport
+    warnings: tuple[Notice, ...]
+    values: dict[Kind, Numbers]
+
+
+@dataclass(frozen=True)
+class Staged:
+    """What the parent learns of a table that a worker has read into a scratch folder."""
+
+    report: TableReport
+    warnings: tuple[Notice, ...]
+    table_digest: str
+
+
+def kinds_for(*, probe: bool) -> tuple[Kind, ...]:
+    return KINDS if probe else ("features",)
+
+
+def profile_here(table: "Table", kinds: tuple[Kind, ...]) -> Profile:
+    """The whole pipeline in this process, for callers with one table and no warm workers."""
+    _, canonical = _reduce(table)
+    return Profile(
+        table.report, table.warnings, {kind: _measure(kind, canonical) for kind in kinds}
+    )
+
+
+def stage(source: Source, folder: Path) -> Staged:
+    """Leaves the canonical sample in `folder`, so that no row passes through the parent."""
+    return _stage(source, folder)[1]
+
+
+def stage_for_benchmark(source: Source, folder: Path) -> tuple[Staged, str, str]:
+    """Also leaves the sample as the candidates see it, and returns its digest and the file's."""
+    sample, staged = _stage(source, folder)
+    _put(folder / "sample", sample)
+    return staged, sample.digest(), source.digest()
+
+
+def measure_staged(kind: Kind, folder: Path) -> Numbers:
+    return _measure(kind, _get(folder / "table"))
+
+
+def score_staged(algorithm: Algorithm, folder: Path) -> CandidateResult:
+    from samo.candidates.validation import cross_validate
+
+    return cross_validate(_get(folder / "sample"), algorithm)
+
+
+def warm_up() -> None:
+    """A tiny request, which pays for every import and first call before a user has to."""
+    rows = (f"{i % 2 * 3 + i % 7 / 10},{7 * i % 11},{'abc'[i % 3]},{i % 2}" for i in range(60))
+    with scratch_folder() as scratch:
+        path = Path(scratch, "warm-up.csv")
+        path.write_text("\n".join(("a,b,c,target", *rows)))
+        profile_here(Source(path, path.name, ReadOptions(), Limits()).read(), KINDS)
+
+
+def scratch_folder() -> TemporaryDirectory[str]:
+    """Only this user can enter it, which is what makes the pickles in it safe to load."""
+    return TemporaryDirectory(prefix="samo-", ignore_cleanup_errors=True)
+
+
+def _reduce(table: "Table") -> tuple["Dataset", "CanonicalTable"]:
+    from samo.tables.canonical import canonical, reference_sample
+
+    sample = reference_sample(table.dataset)
+    return sample, canonical(sample)
+
+
+def _measure(kind: Kind, table: "CanonicalTable") -> Numbers:
+    if kind == "features":
+        from samo.metafeatures.extraction import extract
+
+        return extract(table)
+    from samo.metafeatures.probe import run_probe
+
+    return run_probe(table)
+
+
+def _stage(source: Source, folder: Path) -> tuple["Dataset", Staged]:
+    table = source.read()
+    sample, canonical = _reduce(table)
+    _put(folder / "table", canonical)
+    return sample, Staged(table.report, table.warnings, canonical.digest())
+
+
+def _put(path: Path, content: object) -> None:
+    with path.open("wb") as file:
+        pickle.dump(content, file, pickle.HIGHEST_PROTOCOL)
+
+
+def _get(path: Path) -> Any:
+    with path.open("rb") as file:
+        return pickle.load(file)

@@ -1,0 +1,99 @@
+"""Measures uploads in warm worker processes, and remembers the results by content."""
+
+import hashlib
+import pickle
+import threading
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from cachetools import LRUCache
+
+from samo.app import pipeline
+from samo.app.pipeline import Numbers, Profile, Source, Staged
+from samo.execution.pool import LocalPool, result_of
+from samo.settings import Settings
+from samo.store.entries import Kind
+from samo.tables.options import ReadOptions
+
+_CACHE_BYTES = 32 * 2**20
+_CHUNK_BYTES = 2**20
+
+
+class Profiler:
+    """A request is one task that reads, then one for each kind of measurement.
+
+    They share one queue, so a lone request spreads over idle workers, and under load each worker
+    simply stays busy.
+    """
+
+    def __init__(self, pool: LocalPool, settings: Settings) -> None:
+        self._pool = pool
+        self._limits = settings.limits
+        self._seconds = settings.request_seconds
+        self._cache = _Cache()
+
+    def profile(
+        self, upload: BinaryIO, name: str, options: ReadOptions, kinds: tuple[Kind, ...]
+    ) -> Profile:
+        with pipeline.scratch_folder() as scratch:
+            folder = Path(scratch)
+            source = Source(folder / "upload", name, options, self._limits)
+            reading = (self._save(upload, source.path), name, options)
+            staged: Staged | None = self._cache.get(reading)
+            values = self._remembered(staged, kinds) if staged else {}
+            if staged is None or len(values) < len(kinds):
+                task = self._pool.submit(pipeline.stage, source, folder, seconds=self._seconds)
+                staged = result_of(task)
+                self._cache.put(reading, staged)
+                values = self._measure(staged, kinds, folder)
+        return Profile(staged.report, staged.warnings, values)
+
+    def _save(self, upload: BinaryIO, path: Path) -> bytes:
+        digest = hashlib.sha256()
+        with path.open("wb") as file:
+            while chunk := upload.read(_CHUNK_BYTES):
+                self._limits.enforce(bytes=file.tell() + len(chunk))
+                digest.update(chunk)
+                file.write(chunk)
+        return digest.digest()
+
+    def _remembered(self, staged: Staged, kinds: tuple[Kind, ...]) -> dict[Kind, Numbers]:
+        found = {kind: self._cache.get((staged.table_digest, kind)) for kind in kinds}
+        return {kind: numbers for kind, numbers in found.items() if numbers is not None}
+
+    def _measure(
+        self, staged: Staged, kinds: tuple[Kind, ...], folder: Path
+    ) -> dict[Kind, Numbers]:
+        values = self._remembered(staged, kinds)
+        tasks = {
+            kind: self._pool.submit(pipeline.measure_staged, kind, folder, seconds=self._seconds)
+            for kind in kinds
+            if kind not in values
+        }
+        try:
+            for kind, task in tasks.items():
+                values[kind] = result_of(task)
+                self._cache.put((staged.table_digest, kind), values[kind])
+        finally:
+            for task in tasks.values():
+                task.cancel()
+        return values
+
+
+class _Cache:
+    """Values are kept pickled, which bounds them in bytes and gives each reader its own copy."""
+
+    def __init__(self) -> None:
+        self._entries: LRUCache[Hashable, bytes] = LRUCache(_CACHE_BYTES, getsizeof=len)
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> Any:
+        with self._lock:
+            packed = self._entries.get(key)
+        return packed and pickle.loads(packed)
+
+    def put(self, key: Hashable, value: object) -> None:
+        if len(packed := pickle.dumps(value)) <= _CACHE_BYTES:
+            with self._lock:
+                self._entries[key] = packed

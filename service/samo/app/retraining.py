@@ -1,0 +1,154 @@
+"""Trains new model versions, and promotes those that are no worse than the active ones."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from samo.advisor.model import Model, Plan
+from samo.advisor.snapshot import Snapshot
+from samo.app.pipeline import scratch_folder
+from samo.app.service import Service
+from samo.app.workers import background_pool
+from samo.ensemble.blueprint import SearchSettings
+from samo.execution.pool import result_of
+from samo.execution.tasks import Gauge, Progress, Task, run_tasks
+from samo.names import METRICS, Metric
+from samo.spelling import Metrics
+from samo.store import models
+from samo.store.identity import new_id
+
+
+class RetrainRequest(SearchSettings, frozen=True, extra="forbid"):
+    metrics: Metrics = METRICS
+    probe: bool | None = Field(default=None, description="With, without, or by default both")
+    force: bool = Field(default=False, description="Promote a model even if it is worse")
+
+    def plans(self) -> list[Plan]:
+        search = self.model_dump(include=set(SearchSettings.model_fields))
+        return [
+            Plan(metric=metric, probe=probe, **search)
+            for metric in dict.fromkeys(self.metrics)
+            for probe in ((True, False) if self.probe is None else (self.probe,))
+        ]
+
+
+class TrainedModel(BaseModel, frozen=True):
+    id: str
+    metric: Metric
+    probe: bool
+    promoted: bool
+    reason: str
+    regret: float = Field(description="Mean held-out regret")
+    previous_id: str | None = Field(description="The model that was active")
+    previous_regret: float | None = Field(description="Of that one, refitted on the same folds")
+
+
+class RetrainResult(BaseModel, frozen=True):
+    models: tuple[TrainedModel, ...] = ()
+
+
+Checkpoint = Callable[[Connection, RetrainResult], None]
+
+
+@dataclass(frozen=True)
+class _Contest:
+    challenger: Model
+    incumbent_id: str | None
+    incumbent_regret: float | None
+
+
+def retrain(
+    service: Service,
+    request: RetrainRequest,
+    progress: Progress,
+    earlier: RetrainResult | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> RetrainResult:
+    """Skips the plans in `earlier`. `checkpoint` runs in the transaction that stores a model."""
+    trained = list(earlier.models) if earlier else []
+    done = {(model.metric, model.probe) for model in trained}
+    plans = [plan for plan in request.plans() if (plan.metric, plan.probe) not in done]
+    snapshot = service.snapshot()
+
+    def store(future: Future[_Contest]) -> None:
+        contest = result_of(future)
+        with service.database.writing() as connection:
+            trained.append(_settle(connection, contest, snapshot, force=request.force))
+            if checkpoint:
+                checkpoint(connection, RetrainResult(models=tuple(trained)))
+        service.active_models.refresh()
+
+    with scratch_folder() as scratch, background_pool(service.settings) as pool:
+        gauges = {plan: Gauge(Path(scratch, str(number))) for number, plan in enumerate(plans)}
+        backlog = deque(
+            Task(partial(_compete, snapshot, plan, *_incumbent(service, plan), gauge), store)
+            for plan, gauge in gauges.items()
+        )
+        run_tasks(
+            pool,
+            backlog,
+            lambda: progress(fmean([*(1 for _ in done), *map(Gauge.read, gauges.values())])),
+        )
+    return RetrainResult(models=tuple(trained))
+
+
+def _incumbent(service: Service, plan: Plan) -> tuple[str | None, Model | None]:
+    with service.database.reading() as connection:
+        version_id = models.active_id(connection, plan.metric, plan.probe)
+        return version_id, models.load(connection, version_id) if version_id else None
+
+
+def _compete(
+    snapshot: Snapshot, plan: Plan, incumbent_id: str | None, incumbent: Model | None, gauge: Gauge
+) -> _Contest:
+    """Runs in a worker. An incumbent from other versions of the measurements cannot compete."""
+    from samo.advisor.training import regret_on, train_model
+
+    rival = incumbent if incumbent and incumbent.versions == snapshot.versions else None
+    share = 0.5 if rival and rival.snapshot_id != snapshot.id else 1.0
+    challenger = train_model(snapshot, plan, lambda fraction: gauge.set(share * fraction))
+    regret = None
+    if rival:
+        regret = regret_on(snapshot, rival, lambda part: gauge.set(share + (1 - share) * part))
+    gauge.set(1.0)
+    return _Contest(challenger, incumbent_id, regret)
+
+
+def _settle(
+    connection: Connection, contest: _Contest, snapshot: Snapshot, *, force: bool
+) -> TrainedModel:
+    version_id, model = new_id(), contest.challenger
+    models.save(connection, version_id, model, snapshot)
+    active_id = models.active_id(connection, model.plan.metric, model.plan.probe, lock=True)
+    promoted, reason = _verdict(contest, active_id, force=force)
+    if promoted:
+        models.activate(connection, version_id)
+    return TrainedModel(
+        id=version_id,
+        metric=model.plan.metric,
+        probe=model.plan.probe,
+        promoted=promoted,
+        reason=reason,
+        regret=model.held_out.mean_regret,
+        previous_id=contest.incumbent_id,
+        previous_regret=contest.incumbent_regret,
+    )
+
+
+def _verdict(contest: _Contest, active_id: str | None, *, force: bool) -> tuple[bool, str]:
+    if force:
+        return True, "Forced."
+    if active_id != contest.incumbent_id:
+        return False, "Another model was activated while this one trained."
+    if contest.incumbent_regret is None:
+        return True, "No usable model was active."
+    if contest.challenger.held_out.mean_regret <= contest.incumbent_regret:
+        return True, "No worse than the active model."
+    return False, "Worse than the active model."

@@ -1,0 +1,117 @@
+"""One database and the use cases that need nothing more. Long work has modules of its own."""
+
+from collections.abc import Callable, Collection
+from typing import Self
+
+from pydantic import Field
+from sqlalchemy import URL, Connection
+
+from samo.advisor.snapshot import Snapshot
+from samo.app import transfer
+from samo.app.active_models import ActiveModels
+from samo.app.answers import Question, Recommendation
+from samo.app.pipeline import Profile, kinds_for
+from samo.names import Algorithm
+from samo.settings import Settings
+from samo.spelling import AnyMetric
+from samo.store import datasets, history, models
+from samo.store.database import Database
+from samo.store.entries import DatasetInfo, Entry, Kind, snapshot_of
+from samo.store.folder import read_folder
+from samo.store.paging import BY_NAME, Page, PageQuery
+
+
+class DatasetQuery(PageQuery, frozen=True):
+    metric: AnyMetric = "accuracy"
+
+
+class DatasetSummary(DatasetInfo, frozen=True):
+    complete: bool = Field(description="Whether training uses it; if not, add its file again")
+    best_algorithm: Algorithm | None
+    scores: dict[Algorithm, float] = Field(description="Of the candidates that were measured")
+
+
+class Service:
+    """A new database starts out with the shipped meta-base and its models."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(_database_url(settings), self._fill)
+        self.active_models = ActiveModels(self.database)
+
+    def _fill(self, connection: Connection) -> None:
+        transfer.merge(connection, read_folder(self.settings.metabase), replace=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def recommend(
+        self, question: Question, profile: Callable[[tuple[Kind, ...]], Profile]
+    ) -> Recommendation:
+        """`profile` measures the caller's table, wherever the door prefers to have that done."""
+        model = self.active_models.get(question.metric, question.probe)
+        answer = model.answer(question, profile(kinds_for(probe=question.probe)))
+        summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))
+        entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
+        with self.database.writing() as connection:
+            history.add(connection, entry, answer.model_dump_json())
+        return answer
+
+    def list_history(self, query: history.HistoryQuery) -> Page[history.HistoryEntry]:
+        with self.database.reading() as connection:
+            return history.page(connection, query)
+
+    def past_answer(self, entry_id: str) -> str:
+        """The JSON that was answered, to the byte."""
+        with self.database.reading() as connection:
+            return history.answer(connection, entry_id)
+
+    def forget(self, entry_id: str) -> None:
+        with self.database.writing() as connection:
+            history.delete(connection, entry_id)
+
+    def list_datasets(self, query: DatasetQuery) -> Page[DatasetSummary]:
+        with self.database.reading() as connection:
+            entries = datasets.following(connection, query.last_key(BY_NAME), query.limit + 1)
+        summaries = [_summary(entry, query.metric) for entry in entries]
+        return query.page(summaries, BY_NAME, lambda summary: summary.name)
+
+    def remove_datasets(self, names: Collection[str]) -> None:
+        with self.database.writing() as connection:
+            datasets.remove(connection, names)
+
+    def snapshot(self) -> Snapshot:
+        """The complete datasets of the meta-base, as they are now."""
+        with self.database.reading() as connection:
+            return snapshot_of(datasets.load(connection).values())
+
+    def list_models(self, query: PageQuery) -> Page[models.ModelVersion]:
+        with self.database.reading() as connection:
+            return models.page(connection, query)
+
+    def activate(self, version_id: str) -> models.ModelVersion:
+        self.active_models.refit(version_id)  # refuses a model that could not answer
+        with self.database.writing() as connection:
+            return models.activate(connection, version_id)
+
+
+def _database_url(settings: Settings) -> str | URL:
+    if settings.database_url:
+        return settings.database_url.get_secret_value()
+    return URL.create("sqlite", database=str(settings.create_home() / "samo.db"))
+
+
+def _summary(entry: Entry, metric: AnyMetric) -> DatasetSummary:
+    from samo.advisor.targets import metric_scores  # brings NumPy, which history has no use for
+
+    known = entry.known()
+    scores = metric_scores(known, metric) if known else {}
+    return DatasetSummary(
+        **dict(entry.info),
+        complete=known is not None,
+        best_algorithm=max(scores, key=scores.__getitem__, default=None),
+        scores=scores,
+    )

@@ -1,0 +1,14 @@
+"""The data folders that ship with samo: inside the package in a wheel, above it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+
+def _locate(in_wheel: str, in_checkout: str) -> Path:
+    packaged = _PACKAGE / in_wheel
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1] / in_checkout
+
+
+MIGRATIONS = _locate("_migrations", "alembic")
+METABASE = _locate("_metabase", "metabase")

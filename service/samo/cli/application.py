@@ -1,0 +1,50 @@
+"""The tree of commands, and the one place where errors become messages and exit codes."""
+
+import sys
+from typing import Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from samo.cli import advising, metabase, serving, training
+from samo.cli.text import printable
+from samo.errors import InputError, NotFoundError, SamoError, describe_invalid
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (InputError, NotFoundError) as error:
+            _fail(str(error), 2)
+        except SamoError as error:
+            _fail(str(error), 1)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            _fail(f"{error.filename}: {error.strerror}.", 2)
+        except ValueError as error:
+            from pydantic import ValidationError
+
+            if not isinstance(error, ValidationError):
+                raise
+            _fail(describe_invalid(error.errors()), 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print(f"samo: {printable(message)}", file=sys.stderr)
+    raise typer.Exit(code)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    help="Ranks nine classifiers for a table, from its meta-features.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(advising.app)
+app.add_typer(serving.app)
+app.add_typer(training.app)
+app.add_typer(metabase.app, name="metabase")

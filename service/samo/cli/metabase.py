@@ -1,0 +1,99 @@
+"""`samo metabase ...`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from samo.cli.options import Cursor, Given, Json, Limit, MetricName, open_service, with_reading
+from samo.errors import InputError
+
+app = typer.Typer(help="The benchmarked datasets that models learn from.", no_args_is_help=True)
+
+Folder = Annotated[Path, Argument(metavar="FOLDER")]
+
+
+@app.command()
+@with_reading
+def add(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, or folders of them.")],
+    reading: Given,
+    family: Annotated[str | None, Option(help="Mark them as sharing underlying data.")] = None,
+    seconds: Annotated[float, Option(help="Time limit for one candidate on one dataset.")] = 600,
+    replace: Annotated[
+        bool, Option("--replace", help="Let another table take a name that is in use.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Benchmark datasets into the meta-base. Run it again to resume, or to refresh what is stale.
+
+    A manifest.csv beside the files gives their family and origin by name.
+    """
+    from samo.app.benchmarking import BenchmarkOptions, add_datasets
+    from samo.app.dataset_files import find_dataset_files
+    from samo.cli import output, views
+
+    options = BenchmarkOptions.model_validate(
+        {"reading": reading, "seconds": seconds, "replace": replace}
+    )
+    files = find_dataset_files(paths, family)
+    with open_service() as service, output.progress_bar("Benchmarking") as progress:
+        outcomes = add_datasets(service, files, options, progress)
+    output.show(outcomes, as_json, views.benchmarked)
+    if failed := [outcome for outcome in outcomes if outcome.error]:
+        first = failed[0]
+        raise InputError(f"{len(failed)} of {len(files)} failed. {first.name}: {first.error}")
+
+
+@app.command("list")
+def list_datasets(
+    metric: MetricName = "accuracy",
+    limit: Limit = 1000,
+    cursor: Cursor = None,
+    as_json: Json = False,
+) -> None:
+    """List the datasets, with the candidate that won on each."""
+    from samo.app.service import DatasetQuery
+    from samo.cli import output, views
+
+    query = DatasetQuery.model_validate({"metric": metric, "limit": limit, "cursor": cursor})
+    with open_service() as service:
+        output.show(service.list_datasets(query), as_json, views.datasets)
+
+
+@app.command()
+def remove(names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
+    """Remove datasets. Existing models are not affected until they are retrained."""
+    from samo.cli import output
+
+    with open_service() as service:
+        service.remove_datasets(names)
+    output.say(f"Removed {', '.join(names)}.")
+
+
+@app.command()
+def export(folder: Folder, as_json: Json = False) -> None:
+    """Write the meta-base and the active models to a folder, as CSV and JSON."""
+    from samo.app.transfer import export_folder
+    from samo.cli import output, views
+
+    with open_service() as service:
+        output.show(export_folder(service.database, folder), as_json, views.exported)
+
+
+@app.command("import")
+def import_(
+    folder: Folder,
+    replace: Annotated[
+        bool, Option("--replace", help="Overwrite datasets of the same name; activate its models.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Add the datasets and models of an exported folder."""
+    from samo.app.transfer import import_folder
+    from samo.cli import output, views
+
+    with open_service() as service:
+        imported = import_folder(service.database, folder, replace=replace)
+    output.show(imported, as_json, views.imported)

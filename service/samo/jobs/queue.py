@@ -1,0 +1,130 @@
+"""The jobs table. Every write by a runner names its attempt, so a runner that lost it is mute."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Generic, Literal, TypeVar
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from samo.errors import NotFoundError
+from samo.store.identity import new_id
+from samo.store.schema import jobs
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Result = TypeVar("Result")
+
+LEASE_SECONDS = 20.0
+ATTEMPTS = 3
+
+# Leases go by the database's clock, since the clocks of two servers may differ.
+_EPOCH_SECONDS = {
+    "sqlite": "((julianday('now') - 2440587.5) * 86400)",
+    "postgresql": "extract(epoch from clock_timestamp())",
+}
+
+
+class Job(BaseModel, Generic[Result], frozen=True):
+    id: str
+    kind: str
+    status: Status
+    created_at: datetime
+    progress: float = Field(description="From 0 to 1")
+    result: Result | None = Field(description="Grows while the job runs")
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One attempt at a job. `result` is what earlier attempts saved."""
+
+    id: str
+    attempt: int
+    kind: str
+    request: Any
+    result: Any
+
+
+def enqueue(connection: Connection, kind: str, request: BaseModel) -> Job[Any]:
+    job_id = new_id()
+    connection.execute(
+        jobs.insert().values(
+            id=job_id,
+            created_at=datetime.now(UTC),
+            kind=kind,
+            status="queued",
+            attempt=0,
+            attempts_left=ATTEMPTS,
+            request=request.model_dump(mode="json"),
+            progress=0.0,
+        )
+    )
+    return find(connection, job_id)
+
+
+def find(connection: Connection, job_id: str) -> Job[Any]:
+    row = connection.execute(jobs.select().filter_by(id=job_id)).first()
+    if row is None:
+        raise NotFoundError(f"There is no job {job_id!r}. Use the id that its request answered.")
+    return Job.model_validate(row._asdict())
+
+
+def cancel(connection: Connection, job_id: str) -> Job[Any]:
+    """A job that has already ended stays as it is."""
+    unfinished = jobs.c.status.in_(("queued", "running"))
+    connection.execute(
+        jobs.update().where(jobs.c.id == job_id, unfinished).values(status="cancelled")
+    )
+    return find(connection, job_id)
+
+
+def claim(connection: Connection, lease_seconds: float = LEASE_SECONDS) -> Claim | None:
+    """Takes the oldest job that is waiting, or whose runner has stopped renewing its lease."""
+    abandoned = (jobs.c.status == "running") & (jobs.c.lease_ends < _now(connection))
+    connection.execute(
+        jobs.update()
+        .where(abandoned, jobs.c.attempts_left == 0)
+        .values(
+            status="failed",
+            error=f"The server died {ATTEMPTS} times while running this job. Check its memory.",
+        )
+    )
+    oldest = (
+        sa.select(jobs.c.id)
+        .where((jobs.c.status == "queued") | abandoned, jobs.c.attempts_left > 0)
+        .order_by(jobs.c.created_at)
+        .limit(1)
+        .with_for_update(skip_locked=True)
+    )
+    row = connection.execute(
+        jobs.update()
+        .where(jobs.c.id == oldest.scalar_subquery())
+        .values(
+            status="running",
+            attempt=jobs.c.attempt + 1,
+            attempts_left=jobs.c.attempts_left - 1,
+            lease_ends=_now(connection) + lease_seconds,
+        )
+        .returning(*jobs.c["id", "attempt", "kind", "request", "result"])
+    ).first()
+    return Claim(*row) if row else None
+
+
+def renew(connection: Connection, held: Claim, progress: float) -> bool:
+    return write(connection, held, progress=progress, lease_ends=_now(connection) + LEASE_SECONDS)
+
+
+def release(connection: Connection, held: Claim) -> bool:
+    """Hands the job back at shutdown, which does not count against its attempts."""
+    return write(connection, held, status="queued", attempts_left=jobs.c.attempts_left + 1)
+
+
+def write(connection: Connection, held: Claim, **columns: object) -> bool:
+    """False, with nothing written, if the job was cancelled or has passed to another runner."""
+    still_held = jobs.update().filter_by(id=held.id, attempt=held.attempt, status="running")
+    return connection.execute(still_held.values(columns)).rowcount == 1
+
+
+def _now(connection: Connection) -> sa.ColumnElement[float]:
+    return sa.literal_column(_EPOCH_SECONDS[connection.dialect.name], sa.Double)

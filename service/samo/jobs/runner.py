@@ -1,0 +1,112 @@
+"""A thread that claims jobs and runs them, one at a time."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
+
+from samo.errors import SamoError
+from samo.jobs import queue
+from samo.store.database import Database
+
+_log = logging.getLogger(__name__)
+
+_HEARTBEAT_SECONDS = 0.5
+_POLL_SECONDS = 2.0
+
+
+class Interrupted(Exception):
+    """The job was cancelled or taken over, or the server is stopping."""
+
+
+class Attempt:
+    """What a handler has of its job: the request, any earlier result, and ways to report."""
+
+    def __init__(self, claim: queue.Claim) -> None:
+        self.claim = claim
+        self.fraction = 0.0
+        self.ended = threading.Event()
+
+    def progress(self, fraction: float) -> None:
+        if self.ended.is_set():
+            raise Interrupted
+        self.fraction = fraction
+
+    def save(self, connection: Connection, result: BaseModel) -> None:
+        """Raising rolls the caller's transaction back, so no step takes effect twice."""
+        if not queue.write(connection, self.claim, result=result.model_dump(mode="json")):
+            raise Interrupted
+
+
+Handler = Callable[[Attempt], object]
+
+
+class JobRunner:
+    def __init__(self, database: Database, handlers: Mapping[str, Handler]) -> None:
+        self._database = database
+        self._handlers = handlers
+        self._awake = threading.Event()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="jobs", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wake(self) -> None:
+        """Spares a job that was just queued the wait for the next poll."""
+        self._awake.set()
+
+    def stop(self) -> None:
+        """Interrupts the running job, and hands it back for the next server to resume."""
+        self._stopping.set()
+        self.wake()
+        self._thread.join()
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                with self._database.writing() as connection:
+                    claim = queue.claim(connection)
+                if claim:
+                    self._run(Attempt(claim))
+                    continue
+            except SQLAlchemyError:
+                _log.exception("The jobs table cannot be reached; trying again")
+            self._awake.wait(_POLL_SECONDS)
+            self._awake.clear()
+
+    def _run(self, attempt: Attempt) -> None:
+        heartbeat = threading.Thread(target=self._beat, args=[attempt], daemon=True)
+        heartbeat.start()
+        ending = self._ending(attempt)
+        attempt.ended.set()
+        heartbeat.join()
+        with self._database.writing() as connection:
+            if ending:
+                queue.write(connection, attempt.claim, **ending)
+            else:
+                queue.release(connection, attempt.claim)
+
+    def _ending(self, attempt: Attempt) -> dict[str, object] | None:
+        try:
+            self._handlers[attempt.claim.kind](attempt)
+        except Interrupted:
+            return None
+        except SamoError as error:
+            return {"status": "failed", "error": str(error)}
+        except Exception:
+            _log.exception("Job %s failed", attempt.claim.id)
+            return {"status": "failed", "error": "A fault in samo. The server's log has details."}
+        return {"status": "succeeded", "progress": 1.0}
+
+    def _beat(self, attempt: Attempt) -> None:
+        try:
+            while not attempt.ended.wait(_HEARTBEAT_SECONDS) and not self._stopping.is_set():
+                with self._database.writing() as connection:
+                    if not queue.renew(connection, attempt.claim, attempt.fraction):
+                        break
+        finally:
+            attempt.ended.set()

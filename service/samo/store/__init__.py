@@ -1,0 +1,1 @@
+"""What samo keeps: the database, and the meta-base as a folder of plain files."""

@@ -1,0 +1,45 @@
+"""Keyset paging: a cursor is the sort key of the last item shown, so any page is one index seek."""
+
+import base64
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
+
+from samo.errors import InputError
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
+
+BY_NAME: TypeAdapter[str] = TypeAdapter(str)
+BY_AGE: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[AwareDatetime, str])
+
+
+class Page(BaseModel, Generic[Item], frozen=True):
+    items: list[Item]
+    next_cursor: str | None = Field(description="Send it as `cursor`; null on the last page")
+
+
+class PageQuery(BaseModel, frozen=True, extra="forbid"):
+    limit: int = Field(default=50, ge=1, le=1000)
+    cursor: str | None = Field(default=None, description="The `next_cursor` of the page before")
+
+    def last_key(self, order: TypeAdapter[Key]) -> Key | None:
+        if not self.cursor:
+            return None
+        try:
+            return order.validate_json(base64.urlsafe_b64decode(self.cursor + "=="))
+        except ValueError:
+            raise InputError(
+                "The cursor is not one of this list. Pass a page's next_cursor unchanged."
+            ) from None
+
+    def page(
+        self, items: Sequence[Item], order: TypeAdapter[Key], key: Callable[[Item], Key]
+    ) -> Page[Item]:
+        """`items` were fetched with `limit + 1`; the spare one shows that another page follows."""
+        shown, cursor = list(items[: self.limit]), None
+        if len(items) > self.limit:
+            cursor = base64.urlsafe_b64encode(order.dump_json(key(shown[-1]))).decode().rstrip("=")
+        return Page(items=shown, next_cursor=cursor)

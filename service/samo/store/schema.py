@@ -1,0 +1,122 @@
+"""The tables. Migrations in alembic/ create them; a test holds the two equal."""
+
+from datetime import UTC, datetime
+from itertools import combinations
+
+import sqlalchemy as sa
+
+REVISION = "0001"
+"""The newest migration. Comparing with it spares an up-to-date start the import of Alembic."""
+
+metadata = sa.MetaData()
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """SQLite has no time zones, so every database stores UTC without one."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def _text(*names: str) -> list[sa.Column[str]]:
+    return [sa.Column(name, sa.Text, nullable=False) for name in names]
+
+
+def _integers(*names: str) -> list[sa.Column[int]]:
+    return [sa.Column(name, sa.Integer, nullable=False) for name in names]
+
+
+def _identity() -> list[sa.Column[str] | sa.Column[datetime]]:
+    return [
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("created_at", UtcTime, nullable=False),
+    ]
+
+
+def _dataset_key() -> sa.Column[str]:
+    reference = sa.ForeignKey("datasets.name", ondelete="CASCADE")
+    return sa.Column("dataset", sa.Text, reference, primary_key=True)
+
+
+datasets = sa.Table(
+    "datasets",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    *_text("family", "origin", "file_digest", "sample_digest", "table_digest"),
+    *_integers("rows", "columns", "classes"),
+)
+
+measurements = sa.Table(
+    "measurements",
+    metadata,
+    _dataset_key(),
+    sa.Column("kind", sa.Text, primary_key=True),
+    *_text("version", "content"),
+)
+
+scores = sa.Table(
+    "scores",
+    metadata,
+    _dataset_key(),
+    sa.Column("algorithm", sa.Text, primary_key=True),
+    *_text("version", "content"),
+)
+
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+models = sa.Table(
+    "models",
+    metadata,
+    *_identity(),
+    sa.Column("snapshot_id", sa.Text, sa.ForeignKey("snapshots.id"), nullable=False),
+    *_text("plan", "held_out", "content"),
+)
+
+active_models = sa.Table(
+    "active_models",
+    metadata,
+    sa.Column("metric", sa.Text, primary_key=True),
+    sa.Column("probe", sa.Boolean, primary_key=True),
+    sa.Column("model_id", sa.Text, sa.ForeignKey("models.id"), nullable=False),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    *_identity(),
+    *_text("kind", "status"),
+    *_integers("attempt", "attempts_left"),
+    sa.Column("request", sa.JSON, nullable=False),
+    sa.Column("progress", sa.Float, nullable=False),
+    sa.Column("lease_ends", sa.Double),
+    sa.Column("result", sa.JSON(none_as_null=True)),
+    sa.Column("error", sa.Text),
+    sa.Index("jobs_by_status", "status", "created_at"),
+)
+
+HISTORY_FILTERS = ("metric", "top_algorithm", "dataset")
+
+recommendations = sa.Table(
+    "recommendations",
+    metadata,
+    *_identity(),
+    # The long answer comes last, so that reading a page of summaries never touches it.
+    *_text(*HISTORY_FILTERS, "summary", "answer"),
+    # One index for each set of filters: a page never walks past entries that it does not show.
+    *(
+        sa.Index("_".join(("history", *filters)), *filters, "created_at", "id")
+        for count in range(len(HISTORY_FILTERS) + 1)
+        for filters in combinations(HISTORY_FILTERS, count)
+    ),
+)
