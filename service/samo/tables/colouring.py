@@ -1,23 +1,24 @@
 """Hashes for the rows, columns and levels of a table that ignore order and spelling.
 
 Each gets a "colour": a hash of the colours that it touches, added up so that order cannot matter
-(colour refinement, as in the Weisfeiler-Leman graph test). Sorting by colour is canonical.
+(colour refinement, as in the Weisfeiler-Leman graph test). Symmetric tables leave ties,
+which `symmetry` breaks. Sorting by colour is then canonical.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from samo.arrays import Ints
 from samo.tables.dataset import Dataset, bit_patterns
-
-Colours = NDArray[np.uint64]
+from samo.tables.hashing import Colours, count_repeats, mix, repeated
+from samo.tables.symmetry import Column, separate
 
 _BLOCK_CELLS = 2**16
-# Symmetric tables, such as factorial designs, need more rounds for each tie that is broken.
-_TIE_BREAKING_CELLS = 2_000_000
-_MAX_TIES_BROKEN = 64
+# Tables settle in a few rounds, unless their levels link the rows into one long chain.
+_ROUNDS_ALWAYS_ALLOWED = 12
+_CELLS_FOR_MORE_ROUNDS = 10_000_000
 
 
 class Colouring:
@@ -46,70 +47,60 @@ class Colouring:
         self.symbols[self.gaps] = 2
         self._occurring = np.flatnonzero(np.bincount(self.cell_symbols.ravel()))
 
-        self._refine()
-        affordable = _TIE_BREAKING_CELLS // (dataset.rows * len(self.columns) * 4)
-        for _ in range(min(affordable, _MAX_TIES_BROKEN)):
-            if not self._break_one_tie():
-                break
-            self._refine()
+        if self._refine():
+            self._break_ties()
 
-    def _refine(self) -> None:
-        """Recolours until no columns or symbols tie, or a round tells nothing more apart."""
+    def _refine(self) -> bool:
+        """Recolours until a round tells nothing more apart. True if columns or symbols tie."""
         previous = None
-        while True:
+        cells = len(self.rows) * len(self.columns)
+        for _ in range(_ROUNDS_ALWAYS_ALLOWED + _CELLS_FOR_MORE_ROUNDS // cells):
             self._recolour()
-            ties = len(_tied(self.columns)) + len(self._tied_symbols())
-            if ties == 0 or previous == (previous := (ties, len(_tied(self.rows)))):
-                return
+            within_column = (self.symbols + self.columns[self.column_of_symbol])[self._occurring]
+            ties = count_repeats(self.columns) + count_repeats(within_column)
+            if ties == 0 or previous == (previous := (ties, count_repeats(self.rows))):
+                break
+        return ties > 0
 
     def _recolour(self) -> None:
         rows = np.zeros_like(self.rows)
         for block in self._blocks(len(self.numeric)):
-            cells = _mix(bit_patterns(self.numbers[block]))
+            cells = mix(bit_patterns(self.numbers[block]))
             rows += self._recolour_columns(self.numeric[block], cells)
         for block in self._blocks(len(self.symbolic)):
             symbols = self.cell_symbols[block]
-            neighbours = _mix(self.symbols[symbols] + self.rows)
+            neighbours = mix(self.symbols[symbols] + self.rows)
             np.add.at(self.symbols, symbols.ravel(), neighbours.ravel())
-            rows += self._recolour_columns(self.symbolic[block], _mix(self.symbols[symbols]))
-        self.rows = _mix(rows)
+            rows += self._recolour_columns(self.symbolic[block], mix(self.symbols[symbols]))
+        self.rows = mix(rows)
 
     def _recolour_columns(self, columns: Ints, cells: Colours) -> Colours:
         """Updates these columns from their cells, and returns their share of each row's colour."""
-        self.columns[columns] = _mix(self.columns[columns] + _mix(cells + self.rows).sum(axis=1))
-        share: Colours = _mix(cells + self.columns[columns, None]).sum(axis=0)
+        self.columns[columns] = mix(self.columns[columns] + mix(cells + self.rows).sum(axis=1))
+        share: Colours = mix(cells + self.columns[columns, None]).sum(axis=0)
         return share
 
     def _blocks(self, columns: int) -> Iterator[slice]:
         step = max(1, _BLOCK_CELLS // len(self.rows))
         return (slice(start, start + step) for start in range(0, columns, step))
 
-    def _tied_symbols(self) -> Ints:
-        within_column = self.symbols + self.columns[self.column_of_symbol]
-        return self._occurring[_tied(within_column[self._occurring])]
+    def _break_ties(self) -> None:
+        """Once the rows are told apart, one more round does the same for columns and symbols."""
+        tied = np.flatnonzero(repeated(self.rows))
+        if len(tied) == 0:
+            return
+        separated = separate(self.rows[tied], self._ambiguous_columns(tied))
+        if (separated != self.rows[tied]).any():
+            self.rows[tied] = separated
+            self._recolour()
 
-    def _break_one_tie(self) -> bool:
-        """Singles out one of several interchangeable members; which one makes no difference."""
-        if len(tied := _tied(self.columns)):
-            self.columns[tied[:1]] += np.uint64(1)
-        elif len(tied := self._tied_symbols()):
-            self.symbols[tied[:1]] += np.uint64(1)
-        return len(tied) > 0
-
-
-def _tied(colours: Colours) -> Ints:
-    """The positions that repeat another's colour, lowest colour first."""
-    order = np.argsort(colours)
-    tied: Ints = order[1:][np.diff(colours[order]) == 0]
-    return tied
-
-
-def _mix(values: Colours) -> Colours:
-    """Scrambles in place, with the constants of the SplitMix64 generator."""
-    values += np.uint64(0x9E3779B97F4A7C15)
-    values ^= values >> np.uint64(30)
-    values *= np.uint64(0xBF58476D1CE4E5B9)
-    values ^= values >> np.uint64(27)
-    values *= np.uint64(0x94D049BB133111EB)
-    values ^= values >> np.uint64(31)
-    return values
+    def _ambiguous_columns(self, rows: Ints) -> Iterator[Column]:
+        """The columns, on these rows, in which a row's colour may not settle its value."""
+        tied = repeated(self.columns)
+        for position in np.flatnonzero(tied[self.numeric]):
+            codes, values = pd.factorize(bit_patterns(self.numbers[position, rows]))
+            yield int(self.columns[self.numeric[position]]), codes, mix(values)
+        for column, symbols in zip(self.symbolic, self.cell_symbols, strict=True):
+            codes, values = pd.factorize(symbols[rows])
+            if tied[column] or count_repeats(self.symbols[values]):
+                yield int(self.columns[column]), codes, self.symbols[values]
