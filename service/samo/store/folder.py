@@ -1,12 +1,12 @@
 """The meta-base as a folder of plain files. metabase/README.md describes the format."""
 
 import csv
-import io
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic import ValidationError
@@ -99,11 +99,12 @@ def _score_rows(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
 
 
 def _csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(columns), lineterminator="\n")
+    lines: list[str] = []
+    writer = csv.DictWriter(SimpleNamespace(write=lines.append), list(columns))
     writer.writeheader()
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
-    return text.getvalue().encode()
+    # Asking the writer for plain newlines would stop it from quoting a carriage return.
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines).encode()
 
 
 def _cell(value: object) -> object:

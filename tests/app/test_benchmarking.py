@@ -1,0 +1,111 @@
+import tempfile
+
+import pytest
+
+from samo.app import benchmarking
+from samo.app.benchmarking import BenchmarkOptions, add_datasets
+from samo.app.dataset_files import find_dataset_files
+from samo.candidates import validation
+from samo.errors import InputError
+from samo.names import ALGORITHMS
+from samo.store import datasets
+from samo.store.entries import Entry, Measurement, Score
+from tests.synthetic import make_csv, make_entry
+from tests.threads import ThreadPool
+
+
+@pytest.fixture
+def add(empty_service, monkeypatch, tmp_path):
+    canned = make_entry(0).results()
+    monkeypatch.setattr(benchmarking, "background_pool", lambda _: ThreadPool())
+    monkeypatch.setattr(validation, "cross_validate", lambda _, algorithm: canned[algorithm])
+    (tmp_path / "one.csv").write_bytes(make_csv())
+
+    def add(progress=lambda _: None, **options):
+        files = find_dataset_files([tmp_path])
+        return add_datasets(empty_service, files, BenchmarkOptions(**options), progress)
+
+    return add
+
+
+def stored(database):
+    with database.reading() as connection:
+        return datasets.load(connection)
+
+
+def test_a_folder_is_benchmarked_past_its_bad_files(add, database, tmp_path, monkeypatch):
+    (tmp_path / "broken.csv").write_bytes(b"")
+    (tmp_path / "one.tsv").write_bytes(make_csv(1).replace(b",", b"\t"))
+    (tmp_path / "README.md").write_text("Not a table.")
+    (tmp_path / "manifest.csv").write_text("\ufeffName, family,origin,note\none,ones,lab,-\n")
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    fractions = []
+
+    broken, one, twin = add(fractions.append)
+
+    assert broken.error
+    assert "has the same name" in twin.error
+    assert sorted(one.computed) == sorted(["features", "probe", *ALGORITHMS])
+    (entry,) = stored(database).values()
+    assert (entry.info.family, entry.info.origin, entry.info.rows) == ("ones", "lab", 80)
+    assert entry.known().features["nr_inst"] == 80
+    assert fractions == sorted(fractions)
+    assert fractions[-1] == 1
+    assert not list(scratch.iterdir())
+
+
+def test_an_interrupted_run_resumes_where_it_stopped(add, database):
+    def interrupt(fraction):
+        if fraction > 0.4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        add(interrupt)
+    entry = stored(database)["one"]
+    done = [*entry.measurements, *entry.scores]
+    assert 0 < len(done) < 11
+    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *ALGORITHMS])
+    assert add()[0].computed == []
+
+
+def test_only_the_stale_parts_are_rebuilt(add, database):
+    add()
+    entry = stored(database)["one"]
+    old = {"probe": Measurement("older", {})}, {"nb": Score("older", entry.scores["nb"].result)}
+    with database.writing() as connection:
+        datasets.save(connection, [Entry(entry.info, *old)])
+    assert sorted(add()[0].computed) == ["nb", "probe"]
+    assert stored(database)["one"] == entry
+
+
+def test_reordered_rows_are_rescored_but_keep_their_features(add, tmp_path):
+    add()
+    header, *rows = make_csv().splitlines(keepends=True)
+    (tmp_path / "one.csv").write_bytes(b"".join([header, *reversed(rows)]))
+    assert sorted(add()[0].computed) == sorted(ALGORITHMS)
+
+
+def test_another_table_takes_a_name_only_when_told_to(add, database, tmp_path):
+    add()
+    (tmp_path / "one.csv").write_bytes(make_csv(rows=60))
+    assert "--replace" in add()[0].error
+    assert stored(database)["one"].info.rows == 80
+    assert len(add(replace=True)[0].computed) == 11
+    assert stored(database)["one"].info.rows == 60
+
+
+def test_a_candidate_out_of_time_has_that_status_and_no_score(add, database, monkeypatch):
+    def too_slow(*_):
+        raise TimeoutError("Task timeout", 5)
+
+    monkeypatch.setattr(validation, "cross_validate", too_slow)
+    assert add(seconds=5)[0].unscored["svm"] == "Stopped after 5 seconds."
+    result = stored(database)["one"].results()["svm"]
+    assert (result.status, result.folds) == ("timed_out", ())
+
+
+def test_a_manifest_without_names_is_refused(add, tmp_path):
+    (tmp_path / "manifest.csv").write_text("name;family\none;ones\n")
+    with pytest.raises(InputError, match="comma-separated"):
+        add()

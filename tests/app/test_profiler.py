@@ -1,0 +1,42 @@
+import io
+
+import pytest
+
+from samo.app import pipeline
+from samo.app.profiler import Profiler
+from samo.errors import LimitError
+from samo.settings import Settings
+from samo.tables.options import ReadOptions
+from tests.synthetic import make_csv
+from tests.threads import ThreadPool
+
+READ, MEASURE = pipeline.stage, pipeline.measure_staged
+
+
+@pytest.fixture
+def tasks_for():
+    """Profiles an upload, and tells which tasks that took."""
+    with ThreadPool() as pool:
+        profiler = Profiler(pool, Settings(limits={"max_bytes": 5000}))
+
+        def tasks_for(content, kinds=("features", "probe"), **options):
+            pool.submitted.clear()
+            profile = profiler.profile(io.BytesIO(content), "t.csv", ReadOptions(**options), kinds)
+            assert set(profile.values) == set(kinds)
+            return pool.submitted
+
+        yield tasks_for
+
+
+def test_only_what_is_new_about_an_upload_is_worked_out(tasks_for):
+    header, *rows = make_csv().splitlines(keepends=True)
+    assert tasks_for(make_csv(), ("features",)) == [READ, MEASURE]
+    assert tasks_for(make_csv()) == [READ, MEASURE]
+    assert tasks_for(make_csv()) == []
+    assert tasks_for(b"".join([header, *reversed(rows)])) == [READ]
+    assert tasks_for(make_csv(), target="colour") == [READ, MEASURE, MEASURE]
+
+
+def test_an_upload_past_the_limit_is_refused(tasks_for):
+    with pytest.raises(LimitError, match="5,000 bytes"):
+        tasks_for(make_csv(rows=400))

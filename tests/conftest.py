@@ -1,0 +1,62 @@
+import os
+
+import pytest
+
+from samo.advisor.model import Plan
+from samo.app.service import Service
+from samo.execution.pool import use_one_thread
+from samo.settings import Settings
+from samo.store.entries import snapshot_of
+from samo.store.folder import Metabase, write_folder
+from tests.synthetic import TINY_SEARCH, make_entry
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _apart_from_the_developers_data(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("SAMO_")]:
+            patch.delenv(name)
+        patch.setenv("SAMO_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("SAMO_WORKERS", "1")
+        patch.setenv("SAMO_NICENESS", "0")
+        use_one_thread()
+        yield
+
+
+@pytest.fixture(scope="session")
+def trained():
+    """Thirty synthetic datasets, with models for accuracy (with and without the probe) and f1."""
+    from samo.advisor.training import train_model
+
+    entries = [make_entry(number) for number in range(30)]
+    snapshot = snapshot_of(entries)
+    models = [
+        train_model(snapshot, Plan(metric=metric, probe=probe, **TINY_SEARCH))
+        for metric, probe in (("accuracy", True), ("accuracy", False), ("f1", True))
+    ]
+    return Metabase(entries, models, {snapshot.id: snapshot})
+
+
+@pytest.fixture(scope="session")
+def trained_folder(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("metabase")
+    write_folder(folder, trained)
+    return folder
+
+
+@pytest.fixture
+def service(trained_folder, tmp_path):
+    with Service(Settings(home=tmp_path / "home", metabase=trained_folder)) as service:
+        yield service
+
+
+@pytest.fixture
+def empty_service(tmp_path_factory):
+    home, metabase = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("nothing")
+    with Service(Settings(home=home, metabase=metabase)) as service:
+        yield service
+
+
+@pytest.fixture
+def database(empty_service):
+    return empty_service.database

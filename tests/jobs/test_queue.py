@@ -1,0 +1,72 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pydantic import BaseModel
+
+from samo.jobs import queue
+
+EXPIRED = -1.0
+
+
+class Request(BaseModel):
+    number: int = 0
+
+
+@pytest.fixture
+def connection(database):
+    with database.writing() as connection:
+        yield connection
+
+
+def test_a_job_under_lease_is_not_claimed_again(connection):
+    job = queue.enqueue(connection, "count", Request(number=7))
+    claim = queue.claim(connection)
+    assert (claim.id, claim.request) == (job.id, {"number": 7})
+    assert queue.claim(connection) is None
+
+
+def test_an_abandoned_job_passes_on_with_its_result_and_its_old_runner_is_mute(connection):
+    job = queue.enqueue(connection, "count", Request())
+    first = queue.claim(connection, EXPIRED)
+    queue.write(connection, first, result={"done": 1})
+    second = queue.claim(connection)
+    assert second.result == {"done": 1}
+    assert not queue.write(connection, first, status="succeeded")
+    assert queue.renew(connection, second, 0.5)
+    assert queue.find(connection, job.id).progress == 0.5
+
+
+def test_a_heartbeat_keeps_the_job(connection):
+    queue.enqueue(connection, "count", Request())
+    queue.renew(connection, queue.claim(connection, EXPIRED), 0.1)
+    assert queue.claim(connection) is None
+
+
+def test_attempts_are_capped_but_shutdowns_do_not_count(connection):
+    job = queue.enqueue(connection, "count", Request())
+    for _ in range(5):
+        assert queue.release(connection, queue.claim(connection))
+    assert all(queue.claim(connection, EXPIRED) for _ in range(queue.ATTEMPTS))
+    assert queue.claim(connection) is None
+    assert queue.find(connection, job.id).status == "failed"
+
+
+def test_cancelling_ends_a_lease_and_spares_a_finished_job(connection):
+    running, finished = (queue.enqueue(connection, "count", Request()) for _ in range(2))
+    claim = queue.claim(connection)
+    queue.write(connection, queue.claim(connection), status="succeeded")
+    assert queue.cancel(connection, running.id).status == "cancelled"
+    assert not queue.renew(connection, claim, 0.5)
+    assert queue.cancel(connection, finished.id).status == "succeeded"
+
+
+def test_rival_runners_never_share_a_job(database):
+    def claim(_):
+        with database.writing() as connection:
+            return queue.claim(connection)
+
+    with database.writing() as connection:
+        ids = [queue.enqueue(connection, "count", Request()).id for _ in range(20)]
+    with ThreadPoolExecutor(4) as threads:
+        claims = list(filter(None, threads.map(claim, range(30))))
+    assert sorted(claim.id for claim in claims) == sorted(ids)

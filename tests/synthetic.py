@@ -1,0 +1,57 @@
+"""A small made-up meta-base, and small tables to ask about."""
+
+import numpy as np
+
+from samo.candidates.results import CandidateResult, FoldScore
+from samo.metafeatures.names import NAMES
+from samo.metafeatures.probe_names import PROBE_NAMES
+from samo.names import ALGORITHMS, QUALITY_METRICS
+from samo.store.entries import DatasetInfo, Entry, Measurement, Score
+
+TINY_SEARCH = {"ants": 4, "iterations": 2}
+
+
+def make_entry(number, **info):
+    rng = np.random.default_rng(number)
+    rows = int(rng.integers(100, 5000))
+    features = dict(zip(NAMES, rng.uniform(0.1, 1, len(NAMES)), strict=True))
+    features |= {"nr_inst": rows, "nr_attr": 10, "nr_class": 2, "sd_ratio": np.nan}
+    probe = dict(zip(PROBE_NAMES, rng.uniform(0.5, 1, len(PROBE_NAMES)), strict=True))
+    skill = 0.7 + 0.2 * np.sin(np.arange(len(ALGORITHMS)) + 4 * features["n3.mean"])
+    name = f"set-{number:02}"
+    described = {"name": name, "family": name, "origin": "synthetic"}
+    digests = dict.fromkeys(("file_digest", "sample_digest", "table_digest"), f"digest-{number}")
+    return Entry(
+        DatasetInfo(**described | digests | info, rows=rows, columns=10, classes=2),
+        {
+            "features": Measurement.entering("features", features),
+            "probe": Measurement.entering("probe", probe),
+        },
+        {
+            algorithm: Score.entering(_result(algorithm, level, rng))
+            for algorithm, level in zip(ALGORITHMS, skill, strict=True)
+        },
+    )
+
+
+def _result(algorithm, level, rng):
+    folds = [
+        FoldScore(
+            **{metric: level + rng.normal(0, 0.01) for metric in QUALITY_METRICS},
+            fit_seconds=rng.uniform(0.01, 1),
+            predict_seconds=rng.uniform(0.001, 0.01),
+        )
+        for _ in range(5)
+    ]
+    return CandidateResult(algorithm=algorithm, status="measured", folds=folds)
+
+
+def make_csv(seed=0, rows=80):
+    """Two noisy numbers, a category and a `target`."""
+    rng = np.random.default_rng(seed)
+    lines = (
+        f"{i % 2 + rng.normal():.3f},{rng.normal():.3f},{rng.choice(['red', 'green', 'blue'])},"
+        + ("stay", "go")[i % 2]
+        for i in range(rows)
+    )
+    return "\n".join(("width,height,colour,target", *lines, "")).encode()
