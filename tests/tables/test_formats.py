@@ -5,6 +5,7 @@ import gzip
 import io
 import re
 from contextlib import suppress
+from zipfile import ZipFile
 
 import arff
 import numpy as np
@@ -76,6 +77,8 @@ HABITS = {
     "title": lambda f: "Survey, spring 2024\n\n" + as_csv(f),
     "padded title": lambda f: "Survey,,,\nExported,2024-05-01,,\n,,,\n" + as_csv(f),
     "comments": lambda f: "# made by us\n" + with_line(as_csv(f), 9, "# checked, twice"),
+    "long preamble": lambda f: "# a remark\n\n" * 150 + as_csv(f),
+    "numpy header": lambda f: "# " + as_csv(f, sep=" "),
     "sep line": lambda f: "sep=;\n" + as_csv(f, sep=";"),
     "group names": lambda f: "Size,Size,Place,Result\n" + as_csv(f),
     "units": lambda f: with_line(as_csv(f), 1, "cm,count,,"),
@@ -166,6 +169,20 @@ class TestHeader:
     def test_numbers_as_names(self, read, base, names):
         table = read(base.set_axis(names, axis=1), str(names[2]))
         assert table.dataset.digest() == read(base).dataset.digest()
+
+    def test_wavelengths_as_names(self, read, sample):
+        frame = sample.assign(city=sample.a**2).set_axis([400.5, 402.1, 404.9, "kind"], axis=1)
+        assert read(frame, "4").report.target == "kind"
+
+    @pytest.mark.parametrize(
+        "top", ["Made by,Ann\n\na,y\n", "a,y\ncm,flag\n", "Size,Result\na,y\n"]
+    )
+    def test_among_rows_of_the_same_width(self, read, base, top):
+        assert list(read(top + as_csv(base[["a", "y"]], header=False)).dataset.features) == ["a"]
+
+    def test_absent_above_identifiers(self, read):
+        rows = "".join(f"id{n},name{n},{'pq'[n % 2]}\n" for n in range(40))
+        assert read(rows, "3", keep=("1",)).report.rows == 40
 
     def test_above_words_only(self, read, sample):
         assert read(sample[["city", "y"]]).report.rows == 60
@@ -266,8 +283,22 @@ def test_tiny_files_of_huge_tables(read):
     attributes = "".join(f"@attribute a{n} real\n" for n in range(10_000))
     with pytest.raises(LimitError, match="max_cells"):
         read(f"@relation r\n{attributes}@data\n" + "{}\n" * 100_000)
+    with pytest.raises(LimitError, match="line is longer"):
+        read(gzip.compress(b"a,y\n1,p\n" + b"," * 2**25, 1))
     book = Workbook()
     book.active["A1"] = book.active["XFD1000000"] = 1
     book.save(saved := io.BytesIO())
     with pytest.raises(LimitError):
         read(saved.getvalue())
+
+
+def test_shared_string_counts_for_each_use(read):
+    saved = as_xlsx(pd.DataFrame({"a": ["x"] * 500, "y": ["p", "q"] * 250}))
+    with ZipFile(io.BytesIO(saved)) as source, ZipFile(shared := io.BytesIO(), "w") as book:
+        for name in set(source.namelist()) - {"xl/sharedStrings.xml"}:
+            book.writestr(
+                name, re.sub(rb' t="\w+"><is>.*?</is>', b' t="s"><v>0</v>', source.read(name))
+            )
+        book.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+    with pytest.raises(LimitError, match="max_bytes"):
+        read(shared.getvalue(), limits=Limits(max_bytes=10**6))

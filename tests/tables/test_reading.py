@@ -231,6 +231,14 @@ class TestRows:
         rows = base.assign(y=["no", "1"] * 30).to_csv(index=False, header=False)
         assert read(f"a,b,y\n{first}\n{rows}").report.rows == 61
 
+    def test_subtotals_with_ordinary_labels(self, read):
+        group = "p,1.5,0\nq,2,1\nr,4,0\nSubtotal,7.5,1\n"
+        table = read("g,a,y\nTotal,22.5,3\n" + group * 3)
+        assert dropped(table) == {"totals": (2, 6, 10, 14)}
+
+    def test_category_called_total_stays(self, read):
+        assert read("g,a,y\n" + "part,1,0\npart,2,1\ntotal,3,1\ntotal,5,0\n" * 3).report.rows == 12
+
     def test_joined_files(self, read, base):
         table = read(base[:30].to_csv(index=False) + base[30:].to_csv(index=False))
         assert dropped(table) == {"repeats the header": (32,)}

@@ -154,4 +154,6 @@ def _single_valued(name: str, kind: Kind, levels: Levels, findings: dict[str, st
     if 2 <= filled <= len(levels.codes) - 2:
         findings["presence"] = "one value and gaps, used as present or absent"
         return Column(name, "categorical", levels.categorical(), findings)
-    return Column(name, kind, None, {"constant_column": "constant" if filled > 1 else "empty"})
+    return Column(
+        name, kind, None, {"constant_column": "constant" if filled > 1 else "empty or nearly so"}
+    )

@@ -10,8 +10,8 @@ from itertools import chain, islice
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING, decimal_mark
 from samo.tables.formats.layout import HEAD_ROWS, find_layout
-from samo.tables.formats.raw import RawTable, gather
-from samo.tables.formats.text import TextFile
+from samo.tables.formats.raw import RawTable, gather, is_comment
+from samo.tables.formats.text import LONGEST_LINE, TextFile
 from samo.tables.names import possible_labels
 from samo.tables.options import Limits, ReadOptions
 
@@ -19,12 +19,18 @@ from samo.tables.options import Limits, ReadOptions
 _SEPARATORS = ("\t", ";", "|", ",")
 _ALIGNED = {" ": re.compile(r"\t"), "  ": re.compile(r"\s{2,}|\t")}
 
+# The default is too small for a document in a cell.
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+
 
 def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
     if re.match(r'\s*(\[\s*)?\{\s*"|\s*<(\?xml|!doctype|html)|%PDF', file.head, re.IGNORECASE):
         raise InputError("The file is a JSON, XML, HTML or PDF document. Save the table as CSV.")
-    lines = [line[0] for line in islice(re.finditer(r".*\n|.+", file.head), HEAD_ROWS)]
-    separator = _separator(lines)
+    lines = [line[0] for line in islice(re.finditer(r".*\n|.+", file.head), 10 * HEAD_ROWS)]
+    content = [at for at, line in enumerate(lines) if line.strip() and not is_comment(line)]
+    content = content[:HEAD_ROWS] or [0]
+    separator = _separator([lines[at] for at in content])
+    lines = lines[: content[-1] + 1]
     head = list(_split(lines, separator))
     limits.enforce(columns=max(len(row) for _, row in head))
     layout = find_layout([row for _, row in head], options)

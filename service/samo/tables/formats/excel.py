@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import IO
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook
@@ -14,7 +15,10 @@ from samo.tables.options import Limits, ReadOptions
 from samo.tables.wording import listed, quoted
 
 _BLOCK = 2**20
+_OVERLAP = 1000
 _BYTES_PER_CELL = 32
+_SHARED_STRINGS = "xl/sharedStrings.xml"
+_STRING_USE = re.compile(rb' t="s"[^<>]*><v>([0-9]+)')
 _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9})([0-9]{1,18})["'][^<>/]*>""")
 
 
@@ -33,21 +37,29 @@ def read_excel(path: Path, options: ReadOptions, limits: Limits) -> RawTable:
 
 
 def _measure(path: Path, limits: Limits) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory."""
     with ZipFile(path) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
+        names = archive.namelist()
+        if "xl/workbook.xml" not in names:
             raise InputError("The file is a zip archive but not an xlsx workbook. Unpack it first.")
         limits.enforce(bytes=sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            rows, columns, block = 0, 0, b""
-            with archive.open(member) as stream:
-                while more := stream.read(_BLOCK):
-                    block = block[-1000:] + more
-                    if cells := _FILLED_CELL.findall(block):
-                        letters, numbers = map(set, zip(*cells, strict=True))
-                        rows = max(rows, *map(int, numbers))
-                        columns = max(columns, *map(_column_number, letters))
-            limits.enforce(columns=columns, bytes=rows * columns * _BYTES_PER_CELL)
+        shared = archive.read(_SHARED_STRINGS) if _SHARED_STRINGS in names else b""
+        lengths = {b"%d" % at: len(text) for at, text in enumerate(shared.split(b"</si>"))}
+        for name in names:
+            with archive.open(name) as part:
+                _measure_part(part, lengths, limits)
+
+
+def _measure_part(part: IO[bytes], string_lengths: dict[bytes, int], limits: Limits) -> None:
+    """Calamine allocates a sheet's whole rectangle, and a shared string again for each use."""
+    rows, columns, text, block = 0, 0, 0, b""
+    while more := part.read(_BLOCK):
+        block = block[-_OVERLAP:] + more
+        if cells := _FILLED_CELL.findall(block):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            rows = max(rows, *map(int, numbers))
+            columns = max(columns, *map(_column_number, letters))
+        text += sum(string_lengths.get(used, 0) for used in _STRING_USE.findall(block))
+        limits.enforce(columns=columns, bytes=max(text, rows * columns * _BYTES_PER_CELL))
 
 
 def _column_number(letters: bytes) -> int:
@@ -62,10 +74,10 @@ def _choose_sheet(
         if options.sheet not in workbook.sheet_names:
             sheets = listed(workbook.sheet_names)
             raise InputError(f"There is no sheet {quoted(options.sheet)}, only {sheets}.")
-        return workbook.get_sheet_by_name(options.sheet), []
+        return workbook.get_sheet_by_name(options.sheet, load_merged_cells=False), []
     best, merit, filled = None, (False, 0), []
     for name in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if size := sheet.height * sheet.width:
             filled.append(name)
             # A list of the columns names the target too, but in a row of its own.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high, mode
@@ -10,7 +10,7 @@ from statistics import median_high, mode
 from samo.errors import InputError
 from samo.notices import Notice
 from samo.tables.cells.numbers import MISSING
-from samo.tables.formats.raw import Body, RawTable
+from samo.tables.formats.raw import Body, RawTable, is_comment
 from samo.tables.names import USUAL_TARGETS
 from samo.tables.options import ReadOptions
 
@@ -41,7 +41,7 @@ def find_layout(rows: list[list[str]], options: ReadOptions) -> Layout:
     head = _Head([[cell.strip() for cell in row] for row in rows])
     header = head.header(options)
     if header is None:
-        names, top = [""] * head.width, head.first_row()
+        names, top = [""] * head.width, head.first_row
         start = top
     else:
         names, top = head.names(header), header
@@ -63,41 +63,48 @@ class _Head:
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
         self.filled = [len(row) - row.count("") for row in rows]
-        body = [row for row, filled in zip(rows, self.filled, strict=True) if filled > 1]
-        if not body:
+        candidates = [
+            row for row in rows if len(row) - row.count("") > 1 and not is_comment(row[0])
+        ]
+        if not candidates:
             raise InputError(
                 "The file has only one column. A table needs a target and at least one more "
                 "column, separated by commas, semicolons, tabs, bars or spaces."
             )
-        self.width = mode(map(len, body))
-        body = [row for row in body if len(row) == self.width]
+        self.width = mode(map(len, candidates))
+        body = [row for row in candidates if len(row) == self.width]
+        self.first_row = rows.index(next(row for row in candidates if len(row) >= self.width))
         self.usual = median_high(self.width - row.count("") for row in body)
         judged = sorted({*range(self.width)[:_JUDGED_COLUMNS], self.width - 1})
-        # A header that is repeated further down must not pass for a recurring value.
-        distinct = set(map(tuple, body))
-        self.counts = {at: Counter(row[at] for row in distinct) for at in judged}
         lower = body[max(1, len(body) // 2) :][:20]
         votes = {at: [_figure(row[at]) for row in lower] for at in judged}
         self.numeric = {at for at in judged if votes[at].count(1) > 2 * votes[at].count(-1)}
+        # A header that is repeated further down must not pass for recurring values.
+        seen = set(map(tuple, body)) if self.numeric else body
+        self.counts = {at: Counter(row[at] for row in seen) for at in judged}
+        self.repetitive = {at for at in judged if len(self.counts[at]) <= len(seen) / 2 + 1}
 
     def header(self, options: ReadOptions) -> int | None:
+        def merit(at: int) -> tuple[bool, bool, int, bool]:
+            """Titles, group names and units are shorter or more repetitive than the names."""
+            row = self.rows[at]
+            names_target = self._names(at, [options.target or ""])
+            joins_data = any(self.filled[at + 1 : at + 2])
+            return len(row) >= self.width, names_target, len(set(row) - {""}), joins_data
+
         if options.header is False:
             return None
-        # Titles, group names and units all have fewer distinct cells than the names do.
-        wordy = [at for at in range(self._data_start()) if self._wide(at) and self._wordy(at)]
-        if wordy:
-            return max(wordy, key=lambda at: len(set(self.rows[at]) - {""}))
+        if wordy := [at for at in range(self._data_start()) if self._wide(at) and self._wordy(at)]:
+            return max(wordy, key=merit)
         wide = [at for at in range(len(self.rows)) if self._wide(at)]
-        first = next((at for at in wide if self.filled[at] >= self.usual - 1), self.first_row())
-        return first if options.header or self._reads_as_names(first, options) else None
-
-    def first_row(self) -> int:
-        return next(
-            at for at, row in enumerate(self.rows) if len(row) >= self.width and self.filled[at] > 1
-        )
+        first = next((at for at in wide if self.filled[at] >= self.usual - 1), self.first_row)
+        named = self._names(first, [options.target] if options.target else USUAL_TARGETS)
+        return first if options.header or named or self._reads_as_names(first) else None
 
     def names(self, header: int) -> list[str]:
         names = self.rows[header]
+        if names[0] == "#" and len(names) == self.width + 1:
+            return names[1:]
         # R writes no name above its row names; a trailing separator also adds a nameless column.
         if len(names) == self.width - 1 and any(self.counts[self.width - 1]):
             return ["", *names]
@@ -111,40 +118,46 @@ class _Head:
         if not "".join(row).strip("-:="):
             return any(self.counts[c][row[c]] < 2 for c in self.counts if c < len(row))
         measured = any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row)
-        return self._wordy(at) and not measured and not any(self._recurring(at))
+        return self._wordy(at) and not measured and not any(self._recurring(at, self.counts))
 
     def _data_start(self) -> int:
         data = [self._wide(at) and sum(self._figures(at)) > 0 for at in range(len(self.rows))]
         return next((at for at, pair in enumerate(pairwise(data)) if all(pair)), len(data))
 
-    def _reads_as_names(self, at: int, options: ReadOptions) -> bool:
-        """For names that are numbers themselves, or stand above columns of words."""
-        row, recurring = self.rows[at], self._recurring(at)
-        if sum(recurring) > (0 if self.numeric else (len(recurring) - 1) // 2):
+    def _names(self, at: int, targets: Sequence[str]) -> bool:
+        words = {cell.lower() for cell in self.rows[at] if _figure(cell) < 0}
+        return any(target.lower() in words for target in targets)
+
+    def _reads_as_names(self, at: int) -> bool:
+        """For names that stand above columns of words, or are years, positions or wavelengths."""
+        recurring = self._recurring(at, self.repetitive)
+        if not self.numeric:
+            return sum(recurring) < max(1, len(recurring) / 2)
+        if any(recurring):
             return False
-        numbers = [int(cell) for cell in row if re.fullmatch("[0-9]{1,9}", cell)]
+        numbers = [float(cell) for cell in self.rows[at] if re.fullmatch(r"\d+(\.\d+)?", cell)]
         steps = {after - before for before, after in pairwise(numbers)}
-        counts_up = len(numbers) >= max(3, len(self.numeric)) and len(steps) == 1 and min(steps) > 0
-        targets = {*USUAL_TARGETS, (options.target or "").lower()}
-        names_target = any(cell.lower() in targets for cell in row if _figure(cell) < 0)
-        return not self.numeric or min(self._figures(at)) < 0 or counts_up or names_target
+        rising = len(numbers) >= max(3, len(self.numeric)) and min(steps) > 0
+        return min(self._figures(at)) < 0 or (rising and (steps == {1} or bool(recurring)))
 
     def _wide(self, at: int) -> bool:
-        return len(self.rows[at]) >= self.width - 1 and self.filled[at] > max(1, self.usual / 2)
+        row = self.rows[at]
+        full = len(row) >= self.width - 1 and self.filled[at] > max(1, self.usual / 2)
+        return full and (len(row) >= self.width or not is_comment(row[0]))
 
     def _wordy(self, at: int) -> bool:
         """Words where the data has numbers, and not the words that the data has."""
-        recurring = self._recurring(at)
+        recurring = self._recurring(at, self.counts)
         return sum(self._figures(at)) < 0 and sum(recurring) < len(recurring) / 2
 
     def _figures(self, at: int) -> list[int]:
         row = self.rows[at]
         return [_figure(row[column]) for column in self.numeric if column < len(row)] or [0]
 
-    def _recurring(self, at: int) -> list[bool]:
+    def _recurring(self, at: int, columns: Iterable[int]) -> list[bool]:
         """For each word of the row, whether its column has it again."""
         row = self.rows[at]
-        words = [column for column in self.counts if column < len(row) and _figure(row[column]) < 0]
+        words = [column for column in columns if column < len(row) and _figure(row[column]) < 0]
         return [self.counts[column][row[column]] > 1 for column in words]
 
 

@@ -16,7 +16,6 @@ from samo.tables.options import Limits
 from samo.tables.wording import counted, quoted
 
 _BATCH_CELLS = 200_000
-_COMMENT = re.compile(r"#(?!\d)")
 _FOOTNOTE = re.compile(r"\*|[^\W\d][\w ]*: |totals?\b", re.IGNORECASE)
 
 
@@ -59,7 +58,7 @@ def gather(rows: Iterable[tuple[int, list[str]]], width: int, limits: Limits) ->
         if len(cells) != width and not "".join(cells[width if len(cells) > width else 0 :]).strip():
             cells = (cells + [""] * width)[:width]
         if len(cells) != width:
-            if not _COMMENT.match(cells[0]):
+            if not is_comment(cells[0]):
                 misfit = misfit or _misfit(number, cells, width)
                 if len(cells) > 1 and not _FOOTNOTE.match(cells[0]):
                     raise misfit
@@ -78,6 +77,11 @@ def gather(rows: Iterable[tuple[int, list[str]]], width: int, limits: Limits) ->
     chunks.append(_by_column(batch, width))
     columns = [pa.chunked_array(column) for column in zip(*chunks, strict=True)]
     return Body(columns, np.array(numbers, np.int64), notes)
+
+
+def is_comment(start: str) -> bool:
+    """#12, #ff8800 and #N/A are values."""
+    return start == "#" or start.startswith(("# ", "##"))
 
 
 def _by_column(cells: list[str], width: int) -> list[pa.Array]:

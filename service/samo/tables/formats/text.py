@@ -14,10 +14,12 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv
 
-from samo.errors import InputError
+from samo.errors import InputError, LimitError
 from samo.tables.cells.numbers import MISSING
 from samo.tables.formats.raw import Body
 from samo.tables.options import Limits
+
+LONGEST_LINE = 2**24
 
 _BLOCK = 2**20
 _HEAD = 2**22
@@ -90,10 +92,13 @@ class TextFile:
 
     def _beyond_ascii(self) -> bytes:
         """Measures the unpacked file, keeping the blocks that say something of its encoding."""
-        blocks = []
+        blocks, unbroken = [], 0
         with self._bytes() as stream:
             while block := stream.read(_BLOCK):
                 self._limits.enforce(bytes=stream.tell())
+                unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
+                if unbroken > LONGEST_LINE:
+                    raise LimitError(f"A line is longer than the limit of {LONGEST_LINE:,} bytes.")
                 if not block.isascii():
                     blocks.append(block)
         return b"".join(blocks)
