@@ -253,6 +253,7 @@ def test_workbook_with_several_sheets(read, base):
         ("a,y\n" + "1,p\n2,q\n" * 100 + '3,"p\n4,q\n', "Line 202 cannot be split"),
         (ARFF + "1,1,?,ok\n1,ok\n", "Line 9 is not a row"),
         (ARFF + "{0 1}\n{7 1}\n", "Line 9 is not a row"),
+        (ARFF + "{0 1}\n{4 1}\n", "Line 9 is not a row"),
         ("@relation r\n@attribute y {" + "'a', " * 99, "Line 2 does not declare"),
         (gzip.compress(b"a,y\n1,p\n" * 99)[:-9], "damaged or incomplete"),
     ],

@@ -107,7 +107,7 @@ def _rows(
             for position, value in values.items() if sparse else ():
                 row[position] = value
             yield number, row
-    except (arff.ArffException, ValueError, AttributeError) as error:
+    except (arff.ArffException, ValueError, AttributeError, IndexError) as error:
         raise InputError(
             f"Line {number} is not a row of the {len(types)} declared attributes: {quoted(line)}. "
             "Check its number of values, and quote any that contains a space or a comma."
