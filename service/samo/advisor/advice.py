@@ -36,7 +36,7 @@ class Influence(BaseModel, frozen=True):
     value: float | None
     typical: float
     favours: Algorithm
-    effect: float = Field(description="How far it moved the ranking; comparable within an answer")
+    effect: float = Field(description="Its share of the movement that all 150 cause")
 
 
 class Advice(BaseModel, frozen=True):

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from samo.advisor.snapshot import Versions
 from samo.ensemble.blueprint import Blueprint, SearchSettings
+from samo.ensemble.standing import Standing
 from samo.names import Metric
 
 
@@ -17,21 +18,9 @@ class Plan(SearchSettings, frozen=True):
     probe: bool = True
 
 
-class HeldOutRecord(BaseModel, frozen=True):
-    """How the plan did on outer folds, grouped by family, that no fit, search or calibration saw.
+class HeldOutRecord(Standing, frozen=True):
+    """How the plan did on outer folds, grouped by family, that no fit, search or calibration saw."""
 
-    Regrets and widths are in the metric's own unit: 0.01 is one point.
-    """
-
-    datasets: int
-    mean_regret: float
-    mean_regret_interval: tuple[float, float] = Field(description="95%, bootstrap of families")
-    single_best_regret: float = Field(description="Of always choosing the best on average")
-    gap_closed: float | None = Field(description="The share of the single best's regret removed")
-    top1_error: float
-    within_one_point: float
-    top3_regret: float
-    rank_correlation: float
     interval_coverage: float
     median_interval_width: float
 

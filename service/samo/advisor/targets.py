@@ -1,10 +1,12 @@
 """A known dataset's score for each candidate, by any of the eight metrics."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from samo.advisor.snapshot import KnownDataset
 from samo.arrays import Floats
-from samo.names import Algorithm, Metric
+from samo.names import ALGORITHMS, Algorithm, Metric
 
 TIME_PRICES = {"arr1": 0.1, "arr2": 0.01, "arr3": 0.001}
 """The share of accuracy that each ARR metric would trade for a tenfold speed-up."""
@@ -24,6 +26,12 @@ def metric_scores(dataset: KnownDataset, metric: Metric) -> dict[Algorithm, floa
     seconds = np.array([dataset.seconds[algorithm] for algorithm in accuracy])
     ratios = adjusted_ratio(np.array([*accuracy.values()]), seconds, TIME_PRICES[metric])
     return dict(zip(accuracy, ratios.tolist(), strict=True))
+
+
+def score_matrix(datasets: Sequence[KnownDataset], metric: Metric) -> Floats:
+    """Scores by (dataset, candidate); NaN where not measured."""
+    rows = (metric_scores(dataset, metric) for dataset in datasets)
+    return np.array([[row.get(name, np.nan) for name in ALGORITHMS] for row in rows])
 
 
 def adjusted_ratio(accuracy: Floats, seconds: Floats, time_price: float) -> Floats:

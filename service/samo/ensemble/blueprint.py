@@ -7,7 +7,9 @@ from pydantic import BaseModel, Field
 from samo.names import RecipeName
 
 Diversity = Literal["q", "kappa", "correlation", "disagreement", "double_fault"]
-MemberKind = Literal["knn", "svm", "cart", "kernel_ridge", "extra_trees", "xgboost", "lightgbm"]
+MemberKind = Literal[
+    "knn_vote", "svm_vote", "cart_vote", "knn", "kernel_ridge", "extra_trees", "xgboost", "lightgbm"
+]
 
 
 class SearchSettings(BaseModel, frozen=True):
@@ -23,6 +25,12 @@ class SearchSettings(BaseModel, frozen=True):
 class MemberSpec(BaseModel, frozen=True):
     kind: MemberKind
     parameters: dict[str, int | float | str]
+    sees: Literal["mask", "key", "all"] = Field(
+        default="mask", description="Costly members keep a fixed view, and are fitted only once"
+    )
+    shared: bool = Field(
+        default=False, description="Whether one model learns from a row for each case and algorithm"
+    )
 
 
 class FrontPoint(BaseModel, frozen=True):
@@ -35,6 +43,17 @@ class FrontPoint(BaseModel, frozen=True):
     chosen: bool = Field(description="Whether the model averages over this ensemble")
 
 
+class Calibration(BaseModel, frozen=True):
+    """Coefficients that turn merits into scores, intervals and probabilities."""
+
+    regret: list[float]
+    log_spread: list[float]
+    error_quantiles: tuple[float, float]
+    log_sharpness: list[float]
+
+
 class Blueprint(BaseModel, frozen=True):
+    recipe: RecipeName
     pool: list[MemberSpec]
     front: list[FrontPoint]
+    calibration: Calibration

@@ -1,0 +1,132 @@
+"""A stored model, refitted and ready to advise on tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samo.advisor import cautions
+from samo.advisor.advice import Advice, Influence, Leaders, RankedAlgorithm, SimilarDataset
+from samo.advisor.fitted import FittedModel, reference_merits, usable_datasets
+from samo.advisor.inputs import Describer
+from samo.advisor.model import Model
+from samo.advisor.snapshot import Snapshot, Values, Versions
+from samo.arrays import Floats, Ints
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.experience import Cases, centred
+from samo.errors import SamoError
+from samo.metafeatures.names import NAMES
+from samo.names import ALGORITHMS, Algorithm
+from samo.tables.report import TableReport
+
+_LISTED = 5
+_DRIFT = 0.01
+# A leader is at least half as likely to win as the first: it would beat it one time in three.
+_TIED_ODDS = 0.5
+_UNFAMILIAR_QUANTILE = 0.98
+
+
+class Advisor:
+    """`drifted` says that this machine's libraries refit the model differently than it was trained."""
+
+    def __init__(self, model: Model, snapshot: Snapshot) -> None:
+        if not model.versions == snapshot.versions == Versions():
+            raise SamoError(
+                f"This model was trained on measurements of other versions ({model.versions}) than"
+                f" this release makes ({Versions()}). Rebuild the meta-base and retrain."
+            )
+        self.model = model
+        self._datasets = usable_datasets(snapshot, model.plan.metric)
+        self._describer = Describer(self._datasets, model.plan)
+        self._fitted = FittedModel(self._describer, model.blueprint)
+        self._panel = self._fitted.selector.panel
+        self.drifted = not np.allclose(
+            reference_merits(self._fitted), model.reference_merits, atol=_DRIFT
+        )
+
+        experience = self._describer.experience
+        strangers = experience.families[:, None] != experience.families
+        nearest = self._distances(experience.cases).min(axis=1, where=strangers, initial=np.inf)
+        self._familiar_distance = np.quantile(nearest, _UNFAMILIAR_QUANTILE)
+
+    def advise(
+        self,
+        features: Values,
+        probe: Values | None,
+        report: TableReport,
+        candidates: Sequence[Algorithm] = ALGORITHMS,
+    ) -> Advice:
+        """`features` and `probe` describe the reference sample, and `report` the whole table."""
+        case = self._describer.cases([features], [probe or {}])
+        forecast = self._fitted.forecast(case)
+        order = np.argsort(-forecast.merits[0], kind="stable")
+        order = order[np.isin(np.array(ALGORITHMS)[order], candidates)]
+        seconds = self._describer.timing.seconds([features], report.rows)[0]
+        ranking = _ranking(forecast, order, seconds)
+        distances = self._distances(case)[0]
+        return Advice(
+            ranking=ranking,
+            leaders=_leaders(ranking),
+            similar_datasets=self._similar(distances),
+            influences=self._influences(features, probe or {}, order),
+            warnings=[
+                *cautions.sampled(report, features),
+                *cautions.unfamiliar(distances.min(), self._familiar_distance),
+                *cautions.no_signal(report, self.model.plan.metric, ranking[0]),
+            ],
+        )
+
+    def _distances(self, cases: Cases) -> Floats:
+        return np.sqrt(self._panel.view(cases).distances)
+
+    def _similar(self, distances: Floats) -> list[SimilarDataset]:
+        scores = self._describer.experience.scores
+        return [
+            SimilarDataset(
+                name=self._datasets[row].name,
+                best_algorithm=ALGORITHMS[np.nanargmax(scores[row])],
+                best_score=round(np.nanmax(scores[row]), 4),
+                distance=round(distances[row], 3),
+            )
+            for row in np.argsort(distances, kind="stable")[:_LISTED]
+        ]
+
+    def _influences(self, features: Values, probe: Values, order: Ints) -> list[Influence]:
+        """Puts a typical value in each meta-feature's place, and sees how far the merits move."""
+        typical = dict(zip(NAMES, self._panel.scaling.medians.tolist(), strict=False))
+        variants = [*(features | {name: typical[name]} for name in NAMES), features]
+        cases = self._describer.cases(variants, [probe] * len(variants))
+        merits = self._fitted.selector.merits(cases)
+        moves = centred((merits[-1] - merits[:-1])[:, order])
+        effects = np.abs(moves).mean(axis=1)
+        return [
+            Influence(
+                feature=NAMES[at],
+                value=features[NAMES[at]],
+                typical=typical[NAMES[at]],
+                favours=ALGORITHMS[order[moves[at].argmax()]],
+                effect=round(effects[at] / effects.sum(), 4),
+            )
+            for at in np.argsort(-effects, kind="stable")[:_LISTED]
+            if effects[at] > 1e-12
+        ]
+
+
+def _ranking(forecast: Forecast, order: Ints, seconds: Floats) -> list[RankedAlgorithm]:
+    chances = forecast.probability_best[0].clip(min=1e-12)
+    return [
+        RankedAlgorithm(
+            rank=rank,
+            algorithm=ALGORITHMS[at],
+            expected_score=round(forecast.expected[0, at], 5),
+            interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
+            probability_best=round(chances[at] / chances[order].sum(), 7),
+            expected_seconds=float(f"{seconds[at]:.2g}"),
+        )
+        for rank, at in enumerate(order, start=1)
+    ]
+
+
+def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
+    tied = [e for e in ranking if e.probability_best >= _TIED_ODDS * ranking[0].probability_best]
+    cheapest = min(tied, key=lambda entry: entry.expected_seconds)
+    return Leaders(tied=[entry.algorithm for entry in tied], cheapest=cheapest.algorithm)

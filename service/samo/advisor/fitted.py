@@ -1,0 +1,45 @@
+"""A blueprint refitted on its datasets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samo.advisor.inputs import Describer
+from samo.advisor.snapshot import KnownDataset, Snapshot
+from samo.advisor.targets import TIME_PRICES, metric_scores
+from samo.arrays import Floats
+from samo.ensemble.blueprint import Blueprint
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.experience import Cases
+from samo.ensemble.selector import Selector
+from samo.names import Metric
+
+_REFERENCE_DATASETS = 3
+
+
+class FittedModel:
+    def __init__(self, describer: Describer, blueprint: Blueprint) -> None:
+        self.describer = describer
+        self.selector = Selector(describer.experience, blueprint)
+
+    def forecast(self, cases: Cases) -> Forecast:
+        """With scores and intervals held to the metric's range."""
+        raw = self.selector.forecast(cases)
+        ceiling = np.inf if self.describer.plan.metric in TIME_PRICES else 1
+        expected, low, high = (part.clip(0, ceiling) for part in (raw.expected, raw.low, raw.high))
+        return replace(raw, expected=expected, low=low, high=high)
+
+    def forecast_known(self, datasets: Sequence[KnownDataset]) -> Forecast:
+        return self.forecast(self.describer.known_cases(datasets))
+
+
+def usable_datasets(snapshot: Snapshot, metric: Metric) -> list[KnownDataset]:
+    """Those on which at least two candidates can be compared."""
+    return [dataset for dataset in snapshot.datasets if len(metric_scores(dataset, metric)) >= 2]
+
+
+def reference_merits(fitted: FittedModel) -> Floats:
+    """A few predictions to store, which tell whether a later refit is still the same model."""
+    first = np.arange(_REFERENCE_DATASETS)
+    return fitted.selector.merits(fitted.describer.experience.cases.take(first))

@@ -1,0 +1,125 @@
+"""Trains a model, and measures its plan on outer folds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from importlib.metadata import packages_distributions, version
+
+import numpy as np
+
+from samo.advisor.fitted import FittedModel, reference_merits, usable_datasets
+from samo.advisor.inputs import Describer, family_codes
+from samo.advisor.model import HeldOutRecord, Model, Plan
+from samo.advisor.snapshot import KnownDataset, Snapshot
+from samo.advisor.targets import score_matrix
+from samo.arrays import Floats
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.experience import Fold, family_folds, regret_of
+from samo.ensemble.judging import judge
+from samo.ensemble.search import search
+from samo.errors import InputError
+from samo.names import Metric
+
+OUTER_FOLDS = 5
+
+Progress = Callable[[float], None]
+
+_MIN_DATASETS = 15
+_MIN_FAMILIES = 10
+# The same for every plan, so that any two can be compared fold by fold.
+_OUTER_SEED = 2027
+_LIBRARIES = ("numpy", "scipy", "sklearn", "xgboost", "lightgbm")
+
+
+def train_model(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: None) -> Model:
+    """`progress` hears the finished share between generations, and may raise to cancel."""
+    datasets = training_datasets(snapshot, plan.metric)
+    last = OUTER_FOLDS / (OUTER_FOLDS + 1)
+    record = _held_out(datasets, plan, lambda done: progress(done * last))
+    describer = Describer(datasets, plan)
+    blueprint = search(describer.experience, plan, lambda done: progress(last + done * (1 - last)))
+    installed = packages_distributions()
+    return Model(
+        plan=plan,
+        snapshot_id=snapshot.id,
+        versions=snapshot.versions,
+        libraries={installed[name][0]: version(installed[name][0]) for name in _LIBRARIES},
+        held_out=record,
+        blueprint=blueprint,
+        reference_merits=reference_merits(FittedModel(describer, blueprint)).round(6).tolist(),
+    )
+
+
+def regret_on(snapshot: Snapshot, model: Model, progress: Progress = lambda _: None) -> float:
+    """The held-out regret of the model's plan, refitted on this snapshot's outer folds."""
+    if model.snapshot_id == snapshot.id:
+        return model.held_out.mean_regret
+    datasets = training_datasets(snapshot, model.plan.metric)
+    return _held_out(datasets, model.plan, progress).mean_regret
+
+
+def training_datasets(snapshot: Snapshot, metric: Metric) -> list[KnownDataset]:
+    datasets = usable_datasets(snapshot, metric)
+    families = len({dataset.family for dataset in datasets})
+    if len(datasets) < _MIN_DATASETS or families < _MIN_FAMILIES:
+        raise InputError(
+            f"Training needs {_MIN_DATASETS} measured datasets in {_MIN_FAMILIES} families, and the"
+            f" meta-base has {len(datasets)} in {families}. Add more with `samo metabase add`."
+        )
+    return datasets
+
+
+def outer_folds(datasets: Sequence[KnownDataset]) -> list[Fold]:
+    return family_folds(family_codes(datasets), OUTER_FOLDS, _OUTER_SEED)
+
+
+def fit_fold(
+    datasets: Sequence[KnownDataset], fold: Fold, plan: Plan, progress: Progress = lambda _: None
+) -> FittedModel:
+    """Describes, searches and calibrates with the fold's training datasets alone."""
+    describer = Describer([datasets[row] for row in fold[0]], plan)
+    return FittedModel(describer, search(describer.experience, plan, progress))
+
+
+def in_dataset_order(parts: Sequence[Floats], folds: Sequence[Fold]) -> Floats:
+    """Joins the folds' test rows."""
+    return np.concatenate(parts)[np.argsort(np.concatenate([test for _, test in folds]))]
+
+
+def joined(forecasts: Sequence[Forecast], folds: Sequence[Fold]) -> Forecast:
+    return Forecast(
+        *(
+            in_dataset_order([getattr(part, field.name) for part in forecasts], folds)
+            for field in fields(Forecast)
+        )
+    )
+
+
+def single_best_merits(scores: Floats, folds: Sequence[Fold]) -> Floats:
+    """For each dataset, minus each candidate's mean regret in the other folds."""
+    regret = regret_of(scores)
+    parts = [np.tile(-regret[train].mean(axis=0), (len(test), 1)) for train, test in folds]
+    return in_dataset_order(parts, folds)
+
+
+def record_of(
+    forecast: Forecast, datasets: Sequence[KnownDataset], metric: Metric
+) -> HeldOutRecord:
+    scores = score_matrix(datasets, metric)
+    single_best = single_best_merits(scores, outer_folds(datasets))
+    measured = ~np.isnan(scores)
+    covered = (forecast.low <= scores) & (scores <= forecast.high)
+    return HeldOutRecord(
+        **dict(judge(forecast.merits, single_best, regret_of(scores), family_codes(datasets))),
+        interval_coverage=covered[measured].mean(),
+        median_interval_width=np.median((forecast.high - forecast.low)[measured]),
+    )
+
+
+def _held_out(datasets: Sequence[KnownDataset], plan: Plan, progress: Progress) -> HeldOutRecord:
+    folds, forecasts = outer_folds(datasets), list[Forecast]()
+    for fold in folds:
+        fitted = fit_fold(
+            datasets, fold, plan, lambda d: progress((len(forecasts) + d) / len(folds))
+        )
+        forecasts.append(fitted.forecast_known([datasets[row] for row in fold[1]]))
+    return record_of(joined(forecasts, folds), datasets, plan.metric)

@@ -1,0 +1,97 @@
+"""Problems described by features, and how each algorithm scored on them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sklearn.model_selection import GroupKFold
+
+from samo.arrays import Bools, Floats, Ints
+
+TIE = 1e-6
+"""Scores this close are equal; stored scores keep six digits."""
+
+Fold = tuple[Ints, Ints]
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """All that is known before the algorithms are run. The first axis of each array is the case."""
+
+    features: Floats
+    """(cases, features), NaN where undefined. The search picks among these."""
+    evidence: Floats
+    """(cases, algorithms, clues): direct hints at each algorithm's score. There may be no clues."""
+    anchor: Floats
+    """(cases,): a rough guess at the best score."""
+    noise: Floats
+    """(cases,): the standard error to expect of a score."""
+    doubts: Floats
+    """(cases, signs): anything else that makes a case's scores hard to foresee."""
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def take(self, rows: Ints) -> "Cases":
+        return Cases(**{name: values[rows] for name, values in vars(self).items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Experience:
+    """Cases with their scores: higher is better, and NaN marks an algorithm that failed."""
+
+    cases: Cases
+    scores: Floats
+    families: Ints
+    feature_names: tuple[str, ...]
+    key_features: Bools
+    """The features known to matter most, which weigh more in distances."""
+
+    def take(self, rows: Ints) -> "Experience":
+        return replace(
+            self,
+            cases=self.cases.take(rows),
+            scores=self.scores[rows],
+            families=self.families[rows],
+        )
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Noisy cases teach less."""
+        weights = 1 / (self.cases.noise + 2 * np.median(self.cases.noise))
+        return np.asarray(weights / weights.mean())
+
+    @cached_property
+    def regret(self) -> Floats:
+        return regret_of(self.scores)
+
+    @cached_property
+    def best(self) -> Bools:
+        return self.regret == 0
+
+    @cached_property
+    def merit(self) -> Floats:
+        return merit_of(self.scores)
+
+
+def family_folds(families: Ints, count: int, seed: int) -> list[Fold]:
+    """(train, test) rows that keep each family together."""
+    splitter = GroupKFold(min(count, len(set(families))), shuffle=True, random_state=seed)
+    return list(splitter.split(families, groups=families))
+
+
+def regret_of(scores: Floats) -> Floats:
+    """How far each algorithm is behind the best; one that failed is as far as the worst."""
+    regret = np.nanmax(scores, axis=1, keepdims=True) - scores
+    regret = np.where(np.isnan(regret), np.nanmax(regret, axis=1, keepdims=True), regret)
+    return np.where(regret < TIE, 0, regret)
+
+
+def merit_of(scores: Floats) -> Floats:
+    """What members predict: minus the root of regret, which stresses the race at the top."""
+    return centred(-np.sqrt(regret_of(scores)))
+
+
+def centred(values: Floats) -> Floats:
+    """Less each case's mean over the algorithms."""
+    return np.asarray(values - values.mean(axis=1, keepdims=True))

@@ -1,0 +1,62 @@
+"""A pool of members on one training set. The search and the final model both consult one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from samo.arrays import Bools, Floats, Ints
+from samo.ensemble.blueprint import MemberSpec
+from samo.ensemble.experience import Cases, Experience
+from samo.ensemble.members import Lesson, Member, fit_member
+from samo.ensemble.recipes import Recipe
+from samo.ensemble.views import Scaling, View
+
+
+class Panel:
+    def __init__(self, experience: Experience, recipe: Recipe, pool: list[MemberSpec]) -> None:
+        self.experience = experience
+        self.pool = pool
+        self.scaling = Scaling(experience.cases.features, experience.key_features)
+        self._baseline = recipe.fit_baseline(experience)
+        self._scaled = self.scaling(experience.cases.features)
+        self._training_view = self.view(experience.cases)
+        self._fixed: dict[int, Member] = {}
+
+    def view(self, cases: Cases) -> View:
+        """The cases with every feature in sight."""
+        scaled, everything = self.scaling(cases.features), np.ones(self._scaled.shape[1], bool)
+        return View(cases, scaled, self._scaled, self._baseline(cases), everything)
+
+    def fit(self, mask: Bools, seats: Ints) -> dict[int, Member]:
+        """The members in these seats of the pool. Those with a fixed view are fitted only once."""
+        lesson = Lesson(self.experience, replace(self._training_view, mask=mask))
+        return {
+            seat: fit_member(self.pool[seat], lesson)
+            if self.follows_mask(seat)
+            else self._fix(seat)
+            for seat in seats.tolist()
+        }
+
+    def consult(
+        self, members: dict[int, Member], mask: Bools, view: View, known: dict[int, Floats]
+    ) -> Floats:
+        """Merits by (member, case, algorithm). `known` keeps fixed members' answers for `view`."""
+        masked = replace(view, mask=mask)
+        for seat, member in members.items():
+            if not self.follows_mask(seat) and seat not in known:
+                known[seat] = member(self._fixed_view(seat, view))
+        opinions = [known[s] if s in known else member(masked) for s, member in members.items()]
+        return view.baseline + np.array(opinions)
+
+    def follows_mask(self, seat: int) -> bool:
+        return self.pool[seat].sees == "mask"
+
+    def _fix(self, seat: int) -> Member:
+        if seat not in self._fixed:
+            lesson = Lesson(self.experience, self._fixed_view(seat, self._training_view))
+            self._fixed[seat] = fit_member(self.pool[seat], lesson)
+        return self._fixed[seat]
+
+    def _fixed_view(self, seat: int, view: View) -> View:
+        key = self.experience.key_features
+        return replace(view, mask=key) if self.pool[seat].sees == "key" and key.any() else view

@@ -1,0 +1,72 @@
+"""Choosing features and members, as a problem for the optimizer."""
+
+import numpy as np
+
+from samo.antlion.problem import HybridProblem, HybridSolution
+from samo.arrays import Bools, Floats
+from samo.ensemble.blueprint import SearchSettings
+from samo.ensemble.diversity import similarity
+from samo.ensemble.experience import Experience, family_folds
+from samo.ensemble.panel import Panel
+from samo.ensemble.recipes import RECIPES
+
+INNER_FOLDS = 5
+
+_THRESHOLD = 0.5
+_REPAIRED_CODE = 0.51
+
+
+def weights_of(code: Floats) -> Floats:
+    """A member joins when its code passes one half, and then votes with that weight."""
+    return np.where(code > _THRESHOLD, code, 0)
+
+
+class SelectionProblem(HybridProblem):
+    """Minimises the recipe's loss and the members' similarity, on pooled out-of-fold merits."""
+
+    def __init__(
+        self, experience: Experience, settings: SearchSettings, rng: np.random.Generator
+    ) -> None:
+        self.experience = experience
+        self.settings = settings
+        self.rng = rng
+        self.recipe = RECIPES[settings.recipe]
+        self.pool = self.recipe.pool(settings.seed)
+        super().__init__(len(experience.feature_names), len(self.pool))
+
+        self.folds = family_folds(experience.families, INNER_FOLDS, settings.seed)
+        self._panels = [Panel(experience.take(tr), self.recipe, self.pool) for tr, _ in self.folds]
+        self._views = [
+            panel.view(experience.cases.take(test))
+            for panel, (_, test) in zip(self._panels, self.folds, strict=True)
+        ]
+        self._known: list[dict[int, Floats]] = [{} for _ in self.folds]
+
+    def evaluate(self, solution: HybridSolution) -> HybridSolution:
+        self._repair(solution)
+        weights = weights_of(solution.code)
+        opinions = self.opinions(solution.mask, weights)
+        right = self.experience.best[np.arange(opinions.shape[1]), opinions.argmax(axis=2)]
+        solution.objectives = [
+            self.recipe.loss(np.average(opinions, 0, weights[weights > 0]), self.experience),
+            similarity(right, self.settings.diversity),
+        ]
+        return solution
+
+    def opinions(self, mask: Bools, weights: Floats) -> Floats:
+        """Out-of-fold merits by (member, case, algorithm), of the members that have a weight."""
+        seats = np.flatnonzero(weights)
+        opinions = np.empty((len(seats), *self.experience.scores.shape))
+        for (_, test), panel, view, known in zip(
+            self.folds, self._panels, self._views, self._known, strict=True
+        ):
+            opinions[:, test] = panel.consult(panel.fit(mask, seats), mask, view, known)
+        return opinions
+
+    def _repair(self, solution: HybridSolution) -> None:
+        """An ensemble needs one feature and, to have any diversity, two members."""
+        if not solution.mask.any():
+            solution.mask[self.rng.integers(self.mask_length)] = True
+        if np.count_nonzero(weights_of(solution.code)) < 2:
+            strongest = np.argsort(solution.code)[-2:]
+            solution.code[strongest] = solution.code[strongest].clip(min=_REPAIRED_CODE)

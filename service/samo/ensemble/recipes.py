@@ -1,0 +1,120 @@
+"""All that differs between the `default` and `paper` recipes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.linear_model import Ridge
+
+from samo.arrays import Floats
+from samo.ensemble.blueprint import MemberSpec
+from samo.ensemble.experience import Cases, Experience, centred
+from samo.names import RecipeName
+
+Baseline = Callable[[Cases], Floats]
+
+_BASELINE_PENALTY = 10.0
+_OWN_SLOPE_SCALE = 0.3
+_SOFTNESS = 0.15
+
+
+@dataclass(frozen=True)
+class Recipe:
+    pool: Callable[[int], list[MemberSpec]]
+    """The members, for a seed."""
+    fit_baseline: Callable[[Experience], Baseline]
+    """The merits to which the members' weighted mean is added."""
+    loss: Callable[[Floats, Experience], float]
+    """The search's first objective, for these merits."""
+    averaged: int
+    """How many of the front's ensembles, lowest loss first, the model averages."""
+
+
+def _score_predictors(seed: int) -> list[MemberSpec]:
+    forest = {"n_estimators": 50, "min_samples_leaf": 3, "max_features": 0.3, "random_state": seed}
+    boosting = {"n_estimators": 100, "learning_rate": 0.05, "max_bin": 32, "random_state": seed}
+    return [
+        *(MemberSpec(kind="knn", parameters={"neighbours": count}) for count in (12, 30)),
+        *(
+            MemberSpec(kind="kernel_ridge", parameters={"gamma": gamma, "alpha": alpha})
+            for gamma, alpha in ((0.2, 0.3), (0.4, 0.7), (0.8, 1.0))
+        ),
+        MemberSpec(kind="extra_trees", parameters=forest, sees="all"),
+        MemberSpec(kind="extra_trees", parameters=forest, sees="key"),
+        MemberSpec(
+            kind="lightgbm",
+            parameters=boosting
+            | {"num_leaves": 16, "colsample_bytree": 0.5, "extra_trees": "true"},
+            sees="key",
+            shared=True,
+        ),
+        MemberSpec(
+            kind="xgboost",
+            parameters=boosting | {"max_depth": 4, "colsample_bynode": 0.3, "min_child_weight": 20},
+            sees="key",
+            shared=True,
+        ),
+    ]
+
+
+def _linear_baseline(experience: Experience) -> Baseline:
+    """A ridge on the evidence: slopes that all algorithms share, and small departures for each."""
+    algorithms = experience.scores.shape[1]
+    scale = experience.cases.evidence.std(axis=(0, 1)) + 1e-9
+
+    def terms(cases: Cases) -> Floats:
+        clues, identity = cases.evidence / scale, np.eye(algorithms)
+        own = _OWN_SLOPE_SCALE * identity[:, :, None] * clues[:, :, None, :]
+        columns = [
+            np.broadcast_to(identity, (len(cases), algorithms, algorithms)),
+            clues,
+            own.reshape(len(cases), algorithms, algorithms * len(scale)),
+        ]
+        return centred(np.concatenate(columns, axis=2)).reshape(len(cases) * algorithms, -1)
+
+    model = Ridge(_BASELINE_PENALTY).fit(
+        terms(experience.cases), experience.merit.ravel(), np.repeat(experience.weights, algorithms)
+    )
+    return lambda cases: model.predict(terms(cases)).reshape(len(cases), algorithms)
+
+
+def _smooth_regret(merits: Floats, experience: Experience) -> float:
+    """Root regret under a softmax of the merits, as a share of a random pick's.
+
+    Unlike the regret of the top pick it moves with every case, so one lucky flip cannot win.
+    """
+    root_regret = np.sqrt(experience.regret)
+    chances = softmax(merits / (_SOFTNESS * experience.merit.std() or 1), axis=1)
+    loss = experience.weights @ (chances * root_regret).sum(axis=1)
+    return float(loss / (experience.weights @ root_regret.mean(axis=1) or 1))
+
+
+def _bootstrapped_voters(seed: int) -> list[MemberSpec]:
+    seeds = iter(np.random.default_rng(seed).integers(2**31, size=30).tolist())
+    kinds = (
+        MemberSpec(kind="knn_vote", parameters={"neighbours": 5}),
+        MemberSpec(kind="svm_vote", parameters={"C": 1.0}),
+        MemberSpec(kind="cart_vote", parameters={}),
+    )
+    return [
+        MemberSpec(kind=spec.kind, parameters=spec.parameters | {"random_state": next(seeds)})
+        for spec in kinds
+        for _ in range(10)
+    ]
+
+
+def _tie_breaker(experience: Experience) -> Baseline:
+    """Too small to outvote anything: a tied vote goes to the more frequent winner."""
+    nudge = 1e-9 * experience.best.mean(axis=0)
+    return lambda cases: np.tile(nudge, (len(cases), 1))
+
+
+def _error_rate(merits: Floats, experience: Experience) -> float:
+    return float(1 - experience.best[np.arange(len(merits)), merits.argmax(axis=1)].mean())
+
+
+RECIPES: dict[RecipeName, Recipe] = {
+    "default": Recipe(_score_predictors, _linear_baseline, _smooth_regret, averaged=5),
+    "paper": Recipe(_bootstrapped_voters, _tie_breaker, _error_rate, averaged=1),
+}
