@@ -12,20 +12,25 @@ from samo.metafeatures.sample import Sample
 Distances = NDArray[np.float32]
 """In single precision, like pymfe's: that also evens out the rounding between equal distances."""
 
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**16
 
 
-def row_blocks(rows: int) -> Iterator[slice]:
-    """Cuts a square matrix into bands that stay in the processor's cache."""
-    step = max(1, _BLOCK_CELLS // rows)
+def row_blocks(rows: int, width: int) -> Iterator[slice]:
+    """Cuts a matrix into bands that stay in the processor's cache."""
+    step = max(1, _BLOCK_CELLS // width)
     return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def row_counts(flags: Bools) -> Ints:
+    """`flags.sum(axis=1)`, several times sooner."""
+    return np.asarray(np.bitwise_count(np.packbits(flags, axis=1)).sum(axis=1, dtype=np.int64))
 
 
 def between_rows(sample: Sample) -> Distances:
     rows = len(sample.labels)
     parts = _by_kind(sample.scaled, sample.two_valued)
     distances = np.empty((rows, rows), np.float32)
-    for band in row_blocks(rows):
+    for band in row_blocks(rows, rows):
         onward = slice(band.start, None)
         block = _gower([part[band] for part in parts], [part[onward] for part in parts])
         distances[band, onward] = block
@@ -36,7 +41,7 @@ def between_rows(sample: Sample) -> Distances:
 def nearest_rows(points: Floats, sample: Sample) -> Ints:
     """For each point within the columns' ranges, the first of the rows that are nearest to it."""
     ours, theirs = (_by_kind(cells, sample.two_valued) for cells in (points, sample.scaled))
-    bands = row_blocks(len(points))
+    bands = row_blocks(len(points), len(sample.labels))
     return np.hstack([_gower([p[band] for p in ours], theirs).argmin(axis=1) for band in bands])
 
 
@@ -46,8 +51,13 @@ def _by_kind(cells: Floats, two_valued: Bools) -> list[Floats]:
 
 def _gower(points: list[Floats], rows: list[Floats]) -> Distances:
     (point_numbers, point_flags), (row_numbers, row_flags) = points, rows
-    total = cdist(point_numbers, row_numbers, "cityblock") if point_numbers.size else 0.0
+    # Where b is 0 or 1, |a - b| is a + (1 - 2a)b, which a matrix product adds up far sooner.
     if point_flags.size:
-        # Where b is 0 or 1, |a - b| is a + (1 - 2a)b, which a matrix product adds up far sooner.
-        total += (1 - 2 * point_flags) @ row_flags.T + point_flags.sum(axis=1, keepdims=True)
-    return np.asarray(total / (point_numbers.shape[1] + point_flags.shape[1]), np.float32)
+        total = (1 - 2 * point_flags) @ row_flags.T
+        total += point_flags.sum(axis=1, keepdims=True)
+        if point_numbers.size:
+            total += cdist(point_numbers, row_numbers, "cityblock")
+    else:
+        total = cdist(point_numbers, row_numbers, "cityblock")
+    total /= point_numbers.shape[1] + point_flags.shape[1]
+    return np.asarray(total, np.float32)

@@ -1,17 +1,16 @@
 """How the classes mix among nearby rows."""
 
 import numpy as np
-from pymfe.complexity import MFEComplexity
 
 from samo.arrays import Bools, Floats, Ints
-from samo.metafeatures.distances import Distances, nearest_rows, row_blocks
+from samo.metafeatures.distances import Distances, nearest_rows, row_blocks, row_counts
 from samo.metafeatures.interpolation import interpolate
 from samo.metafeatures.sample import SEED, Measures, Sample
 
 
 def measure(sample: Sample, distances: Distances) -> Measures:
     cells, labels = sample.scaled, sample.labels
-    to_friend, enemies = _friends_and_enemies(distances, labels)
+    to_friend, enemies = _friends_and_enemies(distances, sample.members)
     to_enemy = distances[np.arange(len(labels)), enemies]
     made_up = interpolate([cells[own] for own in sample.members], SEED)
     return {
@@ -19,24 +18,24 @@ def measure(sample: Sample, distances: Distances) -> Measures:
         "n2": 1 - 1 / (1 + (to_friend / to_enemy).astype(np.float64)),
         "n3": _nearest_is_enemy(distances, labels, to_friend - to_enemy),
         "n4": labels[nearest_rows(made_up, sample)] != np.sort(labels),
-        "lsc": MFEComplexity.ft_lsc(
-            cells, labels, norm_dist_mat=distances, nearest_enemy_dist=to_enemy
-        ),
+        "lsc": 1 - np.count_nonzero(distances < to_enemy) / distances.size,
         "t1": _sphere_shares(distances, _radii(enemies, to_enemy)),
     }
 
 
-def _friends_and_enemies(distances: Distances, labels: Ints) -> tuple[Distances, Ints]:
+def _friends_and_enemies(distances: Distances, members: Bools) -> tuple[Distances, Ints]:
     """For each row, how far the nearest of its own class is, and which is the nearest of others."""
-    to_friend, enemies = np.empty(len(labels), np.float32), np.empty(len(labels), np.int64)
-    for band in row_blocks(len(labels)):
-        same_class = labels[band, None] == labels
-        # No distance exceeds 1, so adding 2 rules a row out.
-        enemies[band] = (distances[band] + np.float32(2) * same_class).argmin(axis=1)
-        friends = distances[band] + np.float32(2) * ~same_class
-        np.fill_diagonal(friends[:, band], 2)
-        to_friend[band] = friends.min(axis=1)
-    return np.where(to_friend < 2, to_friend, np.inf), enemies
+    to_friend, enemies = np.empty(len(distances), np.float32), np.empty(len(distances), np.int64)
+    for own in members:
+        rows = np.flatnonzero(own)
+        hide_friends, hide_enemies = np.where([own, ~own], np.float32(np.inf), 0)
+        for band in row_blocks(len(rows), len(own)):
+            block = distances[rows[band]]
+            enemies[rows[band]] = (block + hide_friends).argmin(axis=1)
+            block += hide_enemies
+            block[np.arange(len(block)), rows[band]] = np.inf
+            to_friend[rows[band]] = block.min(axis=1)
+    return to_friend, enemies
 
 
 def _nearest_is_enemy(distances: Distances, labels: Ints, enemy_lead: Distances) -> Bools:
@@ -88,9 +87,10 @@ def _radii(enemies: Ints, to_enemy: Distances) -> Floats:
 
 def _sphere_shares(distances: Distances, radii: Floats) -> Floats:
     """Spheres absorb the centres within them, fullest first. Each survivor's share of the rows."""
-    covers = distances <= radii[:, None]
+    reach = radii.astype(np.float32)  # Compares far sooner, and alike once rounded down.
+    covers = distances <= np.where(reach > radii, np.nextafter(reach, 0), reach)[:, None]
     held = np.ones(len(radii), np.int64)
-    for sphere in np.argsort(-np.count_nonzero(covers, axis=1)).tolist():
+    for sphere in np.argsort(-row_counts(covers)).tolist():
         if held[sphere]:
             inside = covers[sphere].nonzero()[0]
             absorbed = held[inside].sum()

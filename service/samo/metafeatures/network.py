@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
-from samo.arrays import Bools, Floats, Ints
-from samo.metafeatures.distances import Distances, row_blocks
+from samo.arrays import Bools, Floats
+from samo.metafeatures.distances import Distances, row_blocks, row_counts
 from samo.metafeatures.sample import SEED, Measures, Sample
 
 _NEIGHBOUR_SHARE = 0.15
@@ -20,7 +20,7 @@ def measure(sample: Sample, distances: Distances) -> Measures:
     near = _near(distances)
     classes = [near[own].compress(own, axis=1) for own in sample.members]
     graphs = [links | links.T for links in classes]
-    degrees = np.hstack([np.count_nonzero(graph, axis=1) for graph in graphs])
+    degrees = np.hstack([row_counts(graph) for graph in graphs])
     paths_of_two = degrees @ (degrees - 1) // 2
     return {
         "density": 1 - degrees.sum() / (rows * (rows - 1)),
@@ -33,8 +33,8 @@ def _near(distances: Distances) -> Bools:
     """Each row's nearest rows. As in pymfe, its exact copies take up places but get no link."""
     count = max(round(len(distances) * _NEIGHBOUR_SHARE), 1)
     near = np.zeros(distances.shape, bool)
-    for band in row_blocks(len(distances)):
-        nearest = np.argpartition(distances[band], count, axis=1)[:, : count + 1]
+    for band in row_blocks(*distances.shape):
+        nearest = np.argpartition(distances[band], count)[:, : count + 1]
         np.put_along_axis(near[band], nearest, True, axis=1)
         near[band] &= distances[band] > 0
     return near
@@ -65,24 +65,30 @@ def _hub_scores(graphs: list[Bools]) -> Floats:
     return np.asarray(scores / scores.max())
 
 
-def _connected_groups(graph: Bools) -> list[Bools]:
-    count, group_of_row = connected_components(_sparse(graph), connection="strong")
-    rows: list[Ints] = [np.flatnonzero(group_of_row == group) for group in range(count)]
-    return [graph[own].take(own, axis=1) for own in rows]
+def _connected_groups(graph: Bools) -> list[Bools | csr_array]:
+    """Small groups stay dense, for the direct solver."""
+    sparse = _sparse(graph)
+    count, group_of_row = connected_components(sparse, connection="strong")
+    if count == 1 and len(graph) > _SMALL_GROUP:
+        return [sparse]
+    rows = [np.flatnonzero(group_of_row == group) for group in range(count)]
+    groups = [graph[own].take(own, axis=1) for own in rows]
+    return [group if len(group) <= _SMALL_GROUP else _sparse(group) for group in groups]
 
 
-def _leading_pair(group: Bools) -> tuple[float, Floats]:
-    if len(group) <= _SMALL_GROUP:
+def _leading_pair(group: Bools | csr_array) -> tuple[float, Floats]:
+    if isinstance(group, np.ndarray):
         values, vectors = np.linalg.eigh(group)
     else:
-        start = np.random.default_rng(SEED).uniform(1, 2, len(group))
-        values, vectors = eigsh(_sparse(group), k=1, which="LA", v0=start, tol=1e-11)
+        start = np.random.default_rng(SEED).uniform(1, 2, group.shape[0])
+        values, vectors = eigsh(group, k=1, which="LA", v0=start, tol=1e-11)
     return values[-1], vectors[:, -1]
 
 
 def _sparse(graph: Bools) -> csr_array:
     """Several times sooner than SciPy's own conversion, which goes through coordinates."""
-    starts = np.append(0, np.cumsum(np.count_nonzero(graph, axis=1))).astype(np.int32)
-    columns = np.broadcast_to(np.arange(len(graph), dtype=np.int32), graph.shape)
-    columns = columns.ravel()[np.flatnonzero(graph)]
-    return csr_array((np.ones(len(columns)), columns, starts), graph.shape)
+    counts = row_counts(graph)
+    columns = np.flatnonzero(graph) - np.repeat(np.arange(len(graph)) * len(graph), counts)
+    starts = np.append(0, np.cumsum(counts))
+    indices = columns.astype(np.int32), starts.astype(np.int32)
+    return csr_array((np.ones(len(columns)), *indices), graph.shape)

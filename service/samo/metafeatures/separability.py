@@ -3,7 +3,6 @@
 from itertools import combinations
 
 import numpy as np
-from pymfe.complexity import MFEComplexity
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
@@ -16,25 +15,21 @@ _PYMFE_SVM_PASSES = 100_000
 
 
 def measure(sample: Sample, caps: Caps) -> Measures:
-    cells, labels, members = sample.workable, sample.labels, sample.members
-    pairs = np.array(list(combinations(range(len(members)), 2)))
+    pairs = np.array(list(combinations(range(len(sample.members)), 2)))
     pairs = pairs[np.sort(np.random.default_rng(SEED).permutation(len(pairs))[: caps.class_pairs])]
-
     passes = min(caps.svm_passes, _PYMFE_SVM_PASSES)
-    planes = []
-    for number, (first, second) in enumerate(pairs, start=1):
-        either = members[first] | members[second]
-        planes.append(_plane_errors(cells[either], members[first, either], SEED + number, passes))
-    l1, l2, l3 = np.transpose(planes)
-    return {
-        "f1v": [_fisher_overlap(*(sample.scaled[members[c]] for c in pair)) for pair in pairs],
-        "f2": MFEComplexity.ft_f2(cells, labels, pairs, members),
-        "f3": MFEComplexity.ft_f3(cells, labels, pairs, members, sample.class_sizes),
-        "f4": [_share_left_in_overlap(*(cells[members[c]] for c in pair)) for pair in pairs],
-        "l1": l1,
-        "l2": l2,
-        "l3": l3,
-    }
+    by_pair = []
+    for number, (first, second) in enumerate(sample.members[pair] for pair in pairs):
+        either = first | second
+        by_pair.append(
+            (
+                _fisher_overlap(sample.scaled[first], sample.scaled[second]),
+                *_range_overlaps(sample.workable[first], sample.workable[second]),
+                *_plane_errors(sample.workable[either], first[either], SEED + 1 + number, passes),
+            )
+        )
+    names = ("f1v", "f2", "f3", "f4", "l1", "l2", "l3")
+    return dict(zip(names, np.transpose(by_pair), strict=True))
 
 
 def _fisher_overlap(first: Floats, second: Floats) -> float:
@@ -49,23 +44,39 @@ def _fisher_overlap(first: Floats, second: Floats) -> float:
     return float(1 / (1 + np.sum(apart**2 / variances[varying])))
 
 
-def _share_left_in_overlap(first: Floats, second: Floats) -> float:
-    """Column by column, best first, drops the rows that lie outside the other class's range."""
-    total = len(first) + len(second)
-    unused = np.ones(first.shape[1], bool)
-    while unused.any():
-        if not (len(first) and len(second)):
-            return 0.0
-        low = np.maximum(first.min(axis=0), second.min(axis=0))
-        high = np.minimum(first.max(axis=0), second.max(axis=0))
-        outside = [(rows < low) | (rows > high) for rows in (first, second)]
-        dropped = (outside[0].sum(axis=0) + outside[1].sum(axis=0)) * unused
+def _range_overlaps(first: Floats, second: Floats) -> tuple[float, float, float]:
+    """The volume that the classes' ranges share, and the shares of rows that stay in it.
+
+    Column by column, best first, the rows outside the shared range are dropped. The first share
+    is what the best column leaves, and the second what all of them do.
+    """
+    cells = np.ascontiguousarray(np.vstack([first, second]).T)
+    is_first = np.arange(cells.shape[1]) < len(first)
+    low, high = _shared_range(cells, is_first)
+    volume = np.prod(np.maximum(high - low, 0) / np.ptp(cells, axis=1, keepdims=True))
+    left = [len(is_first)]
+    unused = np.ones(len(cells), bool)
+    while True:
+        outside = (cells < low) | (cells > high)
+        dropped = outside.sum(axis=1) * unused
         best = dropped.argmax()
-        if dropped[best] == 0:
-            break
-        first, second = first[~outside[0][:, best]], second[~outside[1][:, best]]
         unused[best] = False
-    return (len(first) + len(second)) / total
+        left.append(left[-1] - dropped[best])
+        if dropped[best] == 0 or not unused.any():
+            break
+        cells, is_first = cells.compress(~outside[best], axis=1), is_first[~outside[best]]
+        if is_first.all() or not is_first.any():
+            left.append(0)
+            break
+        low, high = _shared_range(cells, is_first)
+    return volume, left[1] / left[0], left[-1] / left[0]
+
+
+def _shared_range(cells: Floats, is_first: Bools) -> tuple[Floats, Floats]:
+    """Per column, which is a row of `cells` with the first class's values in front."""
+    starts = [0, int(is_first.sum())]
+    lows, highs = (extreme.reduceat(cells, starts, axis=1) for extreme in (np.minimum, np.maximum))
+    return lows.max(axis=1, keepdims=True), highs.min(axis=1, keepdims=True)
 
 
 def _plane_errors(

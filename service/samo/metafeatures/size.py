@@ -1,7 +1,6 @@
 """Counts of rows, columns and classes. They describe the whole table, before any cap."""
 
 import numpy as np
-from pymfe.complexity import MFEComplexity
 from pymfe.general import MFEGeneral
 from pymfe.info_theory import MFEInfoTheory
 
@@ -13,6 +12,8 @@ def measure(table: CanonicalTable) -> Measures:
     cells, labels = table.cells, table.labels
     categories = np.flatnonzero(table.categorical).tolist()
     class_sizes = np.bincount(labels)
+    class_entropy = MFEInfoTheory.ft_class_ent(labels, class_freqs=class_sizes)
+    imbalance = (1 - 1 / len(class_sizes)) * np.sum(class_sizes / (len(labels) - class_sizes))
     widths = encoded_widths(table)
     between_extremes = (cells > np.fmin.reduce(cells)) & (cells < np.fmax.reduce(cells))
     return {
@@ -29,7 +30,7 @@ def measure(table: CanonicalTable) -> Measures:
         "t2": (widths.sum() + bool(categories)) / len(labels),
         "nr_class": MFEGeneral.ft_nr_class(labels),
         "freq_class": MFEGeneral.ft_freq_class(labels, class_sizes),
-        "class_ent": MFEInfoTheory.ft_class_ent(labels, class_freqs=class_sizes),
-        "c1": MFEComplexity.ft_c1(labels, class_sizes),
-        "c2": MFEComplexity.ft_c2(labels, class_sizes),
+        "class_ent": class_entropy,
+        "c1": class_entropy / np.log2(len(class_sizes)),
+        "c2": 1 - 1 / imbalance,
     }

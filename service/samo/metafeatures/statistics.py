@@ -2,18 +2,19 @@
 
 import numpy as np
 from pymfe._summary import sum_kurtosis, sum_skewness
-from pymfe.complexity import MFEComplexity
 from pymfe.statistical import MFEStatistical
 from scipy.linalg import helmert
 from sklearn.cross_decomposition import CCA
+from sklearn.decomposition import PCA
 
 from samo.arrays import Floats
-from samo.metafeatures.sample import SEED, Measures, Sample
+from samo.metafeatures.sample import Measures, Sample
 
 _IN_THE_TABLES_UNITS = (
     *("g_mean", "h_mean", "iq_range", "mad", "max", "mean"),
     *("median", "min", "range", "sd", "t_mean", "var"),
 )
+_VARIANCE_KEPT = 0.95
 _ROUNDING_NOISE = 1e-12
 _AS_GOOD_AS_PERFECT = 1 - 1e-7  # The iterative analysis cannot tell this from 1.
 
@@ -24,9 +25,7 @@ def measure(sample: Sample) -> Measures:
         **_columns_together(sample),
         **_discriminants(sample),
         "gravity": MFEStatistical.ft_gravity(sample.encoded, sample.labels),
-        "f1": MFEComplexity.ft_f1(
-            sample.workable, sample.labels, sample.members, sample.class_sizes
-        ),
+        "f1": _share_of_variance_within_classes(sample),
         "sd_ratio": _sd_ratio(sample),
     }
 
@@ -47,11 +46,8 @@ def _columns_alone(sample: Sample) -> Measures:
 
 def _columns_together(sample: Sample) -> Measures:
     encoded, workable = sample.encoded, sample.workable
-    components = MFEComplexity.precompute_pca_tx(workable, random_state=SEED)
-    measures: Measures = {
-        "t3": MFEComplexity.ft_t3(workable, **components),
-        "t4": MFEComplexity.ft_t4(workable, **components),
-    }
+    components = PCA(_VARIANCE_KEPT).fit(workable).n_components_
+    measures: Measures = {"t3": components / len(workable), "t4": components / workable.shape[1]}
     covariances = np.atleast_2d(np.cov(encoded, rowvar=False))
     if np.isfinite(covariances).all():
         measures["cov"] = MFEStatistical.ft_cov(encoded, cov_mat=covariances)
@@ -91,6 +87,13 @@ def _canonical_correlations(sample: Sample) -> Floats:
             return np.full_like(correlations, np.nan)
         correlations[:count] = np.diag(np.corrcoef(left, right, rowvar=False), count)
     return np.where(correlations > _AS_GOOD_AS_PERFECT, 1.0, correlations)
+
+
+def _share_of_variance_within_classes(sample: Sample) -> Floats:
+    means = sample.members @ sample.scaled / sample.class_sizes[:, None]
+    return np.asarray(
+        (sample.scaled - means[sample.labels]).var(axis=0) / sample.scaled.var(axis=0)
+    )
 
 
 def _sd_ratio(sample: Sample) -> float:
