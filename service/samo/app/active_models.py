@@ -4,8 +4,9 @@ import threading
 from collections import defaultdict
 from functools import lru_cache
 
+from samo.advisor.model import Model
 from samo.advisor.snapshot import Snapshot
-from samo.app.answers import FittedModel, no_model
+from samo.app.answers import ServingModel, no_model
 from samo.names import Metric
 from samo.store import models
 from samo.store.database import Database
@@ -18,30 +19,38 @@ class ActiveModels:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._fitted: dict[_Slot, FittedModel] = {}
+        self._serving: dict[_Slot, ServingModel] = {}
+        self._standing_by: dict[_Slot, ServingModel] = {}
         self._locks: defaultdict[_Slot, threading.Lock] = defaultdict(threading.Lock)
         self._snapshot = lru_cache(maxsize=1)(self._load_snapshot)
 
-    def get(self, metric: Metric, probe: bool) -> FittedModel:
+    def get(self, metric: Metric, probe: bool) -> ServingModel:
         slot = (metric, probe)
         with self._locks[slot]:
             with self._database.reading() as connection:
                 version_id = models.active_id(connection, metric, probe)
             if version_id is None:
                 raise no_model(metric, probe)
-            if slot not in self._fitted or self._fitted[slot].about.id != version_id:
-                self._fitted[slot] = self.refit(version_id)
-            return self._fitted[slot]
+            fitted = self._serving.get(slot)
+            if not fitted or fitted.about.id != version_id:
+                fitted = self._standing_by.pop(slot, None)
+            if not fitted or fitted.about.id != version_id:
+                fitted = ServingModel.refit(version_id, *self.stored(version_id))
+            self._serving[slot] = fitted
+            return fitted
 
-    def refit(self, version_id: str) -> FittedModel:
+    def is_serving(self, metric: Metric, probe: bool) -> bool:
+        return (metric, probe) in self._serving
+
+    def stand_by(self, version_id: str, model: Model, snapshot: Snapshot) -> None:
+        """Refits a version ahead of its activation, so that no request waits for that."""
+        slot = (model.plan.metric, model.plan.probe)
+        self._standing_by[slot] = ServingModel.refit(version_id, model, snapshot)
+
+    def stored(self, version_id: str) -> tuple[Model, Snapshot]:
         with self._database.reading() as connection:
             model = models.load(connection, version_id)
-        return FittedModel.refit(version_id, model, self._snapshot(model.snapshot_id))
-
-    def refresh(self) -> None:
-        """Refits the successors of the models in use now, rather than in some user's request."""
-        for slot in list(self._fitted):
-            self.get(*slot)
+        return model, self._snapshot(model.snapshot_id)
 
     def _load_snapshot(self, snapshot_id: str) -> Snapshot:
         with self._database.reading() as connection:

@@ -74,7 +74,7 @@ class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
 
 
 @dataclass(frozen=True)
-class FittedModel:
+class ServingModel:
     """A model version that is ready to answer."""
 
     about: AnsweringModel

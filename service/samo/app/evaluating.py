@@ -1,6 +1,7 @@
 """Measures samo and its rivals on the meta-base as it is now."""
 
-from samo.advisor.evaluation import Evaluation, evaluate
+from samo.advisor.evaluation import evaluate
+from samo.advisor.scorecard import Evaluation
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.ensemble.blueprint import SearchSettings

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from samo.app.answers import FittedModel, MetaFeatures, Question, Recommendation, no_model
+from samo.app.answers import MetaFeatures, Question, Recommendation, ServingModel, no_model
 from samo.app.pipeline import Profile, kinds_for, profile_here
 from samo.errors import InputError, describe_invalid
 from samo.names import ALGORITHMS, Metric
@@ -59,11 +59,11 @@ def _profile(X: Any, y: Any, columns: dict[str, Sequence[str]], *, probe: bool) 
 
 
 @cache
-def _fitted(folder: Path, metric: Metric, probe: bool) -> FittedModel:
+def _fitted(folder: Path, metric: Metric, probe: bool) -> ServingModel:
     metabase = _shipped(folder)
     for model in metabase.models:
         if (model.plan.metric, model.plan.probe) == (metric, probe):
-            return FittedModel.refit(model.id, model, metabase.snapshots[model.snapshot_id])
+            return ServingModel.refit(model.id, model, metabase.snapshots[model.snapshot_id])
     raise no_model(metric, probe)
 
 

@@ -59,6 +59,7 @@ Checkpoint = Callable[[Connection, RetrainResult], None]
 
 @dataclass(frozen=True)
 class _Contest:
+    challenger_id: str
     challenger: Model
     incumbent_id: str | None
     incumbent_regret: float | None
@@ -79,11 +80,13 @@ def retrain(
 
     def store(future: Future[_Contest]) -> None:
         contest = result_of(future)
+        plan = contest.challenger.plan
+        if service.active_models.is_serving(plan.metric, plan.probe):
+            service.active_models.stand_by(contest.challenger_id, contest.challenger, snapshot)
         with service.database.writing() as connection:
             trained.append(_settle(connection, contest, snapshot, force=request.force))
             if checkpoint:
                 checkpoint(connection, RetrainResult(models=tuple(trained)))
-        service.active_models.refresh()
 
     with scratch_folder() as scratch, background_pool(service.settings) as pool:
         gauges = {plan: Gauge(Path(scratch, str(number))) for number, plan in enumerate(plans)}
@@ -118,13 +121,13 @@ def _compete(
     if rival:
         regret = regret_on(snapshot, rival, lambda part: gauge.set(share + (1 - share) * part))
     gauge.set(1.0)
-    return _Contest(challenger, incumbent_id, regret)
+    return _Contest(new_id(), challenger, incumbent_id, regret)
 
 
 def _settle(
     connection: Connection, contest: _Contest, snapshot: Snapshot, *, force: bool
 ) -> TrainedModel:
-    version_id, model = new_id(), contest.challenger
+    version_id, model = contest.challenger_id, contest.challenger
     models.save(connection, version_id, model, snapshot)
     active_id = models.active_id(connection, model.plan.metric, model.plan.probe, lock=True)
     promoted, reason = _verdict(contest, active_id, force=force)

@@ -93,7 +93,8 @@ class Service:
             return models.page(connection, query)
 
     def activate(self, version_id: str) -> models.ModelVersion:
-        self.active_models.refit(version_id)  # refuses a model that could not answer
+        """Refits the version first, so one that could not answer is refused."""
+        self.active_models.stand_by(version_id, *self.active_models.stored(version_id))
         with self.database.writing() as connection:
             return models.activate(connection, version_id)
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from samo.errors import InputError
 from samo.store import datasets, models
 from samo.store.database import Database
+from samo.store.entries import CURRENT
 from samo.store.folder import Metabase, is_export, read_folder, write_folder
 
 
@@ -52,7 +53,8 @@ def merge(connection: Connection, metabase: Metabase, *, replace: bool) -> Impor
     activated = 0
     for model in metabase.models:
         models.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
-        if replace or models.active_id(connection, model.plan.metric, model.plan.probe) is None:
+        is_vacant = models.active_id(connection, model.plan.metric, model.plan.probe) is None
+        if is_vacant or (replace and model.versions == CURRENT):
             models.activate(connection, model.id)
             activated += 1
     return Imported(

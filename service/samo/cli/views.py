@@ -9,7 +9,7 @@ from samo.cli.output import print_next_cursor, print_table, say
 from samo.metafeatures.names import FAMILIES
 
 if TYPE_CHECKING:
-    from samo.advisor.evaluation import Evaluation
+    from samo.advisor.scorecard import Evaluation
     from samo.app.answers import MetaFeatures, Recommendation
     from samo.app.benchmarking import Outcome
     from samo.app.retraining import RetrainResult
@@ -127,7 +127,7 @@ def imported(result: Imported) -> None:
     if result.kept:
         say(f"Kept your own {', '.join(result.kept)}; --replace overwrites them.")
     if result.activated < result.models:
-        say("Your active models stay active; --replace activates the folder's.")
+        say(f"Activated {result.activated} of them; `samo models` lists all versions.")
 
 
 def models(page: Page[ModelVersion]) -> None:

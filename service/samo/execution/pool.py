@@ -59,7 +59,7 @@ class LocalPool:
             max_tasks=tasks_per_worker or 0,
             initializer=_prepare_worker,
             initargs=[warm_up, niceness, self._warmed],
-            context=context,  # type: ignore[arg-type]
+            context=context,
         )
         self._pool = self._new_pool()
         self._lock = threading.Lock()
