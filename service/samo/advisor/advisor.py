@@ -26,7 +26,7 @@ _UNFAMILIAR_QUANTILE = 0.98
 
 
 class Advisor:
-    """`drifted` says that this machine's libraries refit the model differently than it was trained."""
+    """`drifted` says that the refit differs from the trained model, as after a library upgrade."""
 
     def __init__(self, model: Model, snapshot: Snapshot) -> None:
         if not model.versions == snapshot.versions == Versions():

@@ -131,7 +131,7 @@ class _Probe:
     def shortfalls(self) -> Floats:
         """The logarithm of how much more the real candidate trains than its scout did."""
         efforts = self._matrix([effort_name(name) for name in (*SCOUTED, "mlp")])
-        return -np.log(np.nan_to_num(efforts, nan=1).clip(1e-3, 1))
+        return np.asarray(-np.log(np.nan_to_num(efforts, nan=1).clip(1e-3, 1)))
 
     def _matrix(self, names: Sequence[str]) -> Floats:
         return np.array([[probe.get(name) for name in names] for probe in self._probes], float)

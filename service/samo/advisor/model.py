@@ -19,7 +19,7 @@ class Plan(SearchSettings, frozen=True):
 
 
 class HeldOutRecord(Standing, frozen=True):
-    """How the plan did on outer folds, grouped by family, that no fit, search or calibration saw."""
+    """The plan's record on outer folds, by family, that no fit, search or calibration saw."""
 
     interval_coverage: float
     median_interval_width: float

@@ -36,7 +36,7 @@ def enhanced_walk(
         parent + radius * (2 * random_walk(len(parent), iteration, iterations, rng) - 1)
         for parent in (antlion, elite)
     ]
-    return np.clip((walks[0] + walks[1]) / 2, 0, 1)
+    return np.asarray(np.mean(walks, axis=0).clip(0, 1))
 
 
 def discrete_move(

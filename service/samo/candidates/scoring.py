@@ -5,6 +5,7 @@ fits do. The tests hold these equal to them.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator
 
@@ -12,7 +13,7 @@ from samo.arrays import Floats, Ints
 from samo.names import QualityMetric
 
 
-def class_scores(model: BaseEstimator, features: Floats) -> Floats:
+def class_scores(model: BaseEstimator, features: ArrayLike) -> Floats:
     """One column per class of the model, higher meaning more likely."""
     if hasattr(model, "predict_proba"):
         return np.asarray(model.predict_proba(features))

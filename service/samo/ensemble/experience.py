@@ -67,7 +67,7 @@ class Experience:
 
     @cached_property
     def best(self) -> Bools:
-        return self.regret == 0
+        return np.asarray(self.regret == 0)
 
     @cached_property
     def merit(self) -> Floats:

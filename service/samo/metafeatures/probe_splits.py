@@ -123,7 +123,8 @@ def _one_hot(column: Floats) -> Matrix:
     frequent = np.argsort(-counts, kind="stable")[: min(MAX_LEVELS - 1, np.sum(counts > 1))]
     indicator = np.full(len(counts), len(frequent))
     indicator[frequent] = np.arange(len(frequent))
-    return np.eye(indicator[levels].max() + 1, dtype=np.float32)[indicator[levels]]
+    ones: Matrix = np.eye(indicator[levels].max() + 1, dtype=np.float32)[indicator[levels]]
+    return ones
 
 
 def _standardised(numbers: Matrix, train: Ints) -> Matrix:

@@ -26,7 +26,7 @@ class Affine(eqx.Module):
 
 
 class ConvolutionalNetwork(eqx.Module):
-    """Maps (batch, width) to logits. The first layer strides over wide tables, to bound the cost."""
+    """Maps (batch, width) to logits. The first layer strides over wide tables, to bound cost."""
 
     first: Affine
     second: Affine

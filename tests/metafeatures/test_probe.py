@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from samo.metafeatures.probe import run_probe
+from samo.metafeatures.probe_names import PROBE_NAMES, SCOUTED, score_name
+from samo.metafeatures.probe_splits import draw_splits
+from samo.tables.canonical import CanonicalTable
+
+
+def table_of(cells, labels, categorical=()):
+    kinds = np.isin(np.arange(cells.shape[1]), categorical)
+    return CanonicalTable(cells.astype(float), kinds, np.asarray(labels, np.int64))
+
+
+def crossed(rows=700):
+    cells = np.random.default_rng(0).normal(size=(rows, 3))
+    return table_of(cells, cells[:, 0] * cells[:, 1] > 0)
+
+
+def accuracies(values, algorithms=SCOUTED):
+    return np.array([values[score_name(algorithm, "accuracy")] for algorithm in algorithms])
+
+
+def test_the_probe_tells_linear_candidates_from_flexible_ones():
+    values = run_probe(crossed())
+    assert set(values) == set(PROBE_NAMES)
+    assert (accuracies(values, ("lr", "lda", "nb")) < 0.65).all()
+    assert (accuracies(values, ("rf", "svm", "mlp", "knn", "id3")) > 0.85).all()
+
+
+def test_values_depend_on_neither_the_other_scouts_nor_the_units():
+    table = crossed()
+    together = run_probe(table, ("lr", "rf", "mlp"))
+    assert run_probe(table, ("mlp",)) | run_probe(table, ("rf", "lr")) == together
+    rescaled = table_of(table.cells * [2.0**600, 2.0**-600, 1], table.labels)
+    assert run_probe(rescaled, ("lr", "rf", "mlp")) == together
+
+
+@pytest.mark.parametrize("rows", [40, 700, 4000])
+def test_no_test_row_is_trained_on(rows):
+    for split in draw_splits(table_of(np.arange(rows)[:, None], np.arange(rows) % 3)):
+        assert set(split.train[:, 0]).isdisjoint(split.test[:, 0])
+        assert np.ptp(np.bincount(split.test_labels)) <= 1
+
+
+def test_a_scout_that_cannot_run_is_undefined_and_the_rest_go_on():
+    values = run_probe(table_of(np.array([[0], [1], [5]]), [0, 0, 1]))
+    assert np.isnan(values[score_name("knn", "accuracy")])
+    assert values[score_name("id3", "accuracy")] == pytest.approx(2 / 3)
+
+
+def test_gaps_and_rare_levels_are_usable():
+    labels = np.arange(1300) % 2
+    cells = np.column_stack(
+        [np.where(labels, np.nan, 0), np.arange(1300) // 2, np.where(labels, np.nan, np.nan)]
+    )
+    assert accuracies(run_probe(table_of(cells, labels, categorical=(0, 1)), ("rf",)), ("rf",)) == 1
