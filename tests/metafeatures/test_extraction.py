@@ -76,6 +76,7 @@ AWKWARD = {
     "a column that is the label": lambda: table_of(np.arange(40) % 2, np.arange(40) % 2),
     "constant once sampled": lambda: table_of(np.arange(9000) == 77, np.arange(9000) % 2),
     "empty once sampled": lambda: table_of([1, 2] + [np.nan] * 8998, np.arange(9000) % 2),
+    "a class unrelated to the columns": lambda: table_of([0, 0, 0, 0, 1, 2, 1, 2], [0, 1, 2, 1]),
     "the largest floats": lambda: table_of([1.7e308] * 7 + [-1.7e308, 0, np.nan], [0, 1] * 5),
 }
 
@@ -174,4 +175,9 @@ def test_the_callers_global_state_is_left_alone():
 
 def test_the_names_import_without_numpy():
     script = "import sys, samo.metafeatures.names; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_extraction_does_not_load_a_plotting_library():
+    script = "import sys, samo.metafeatures.extraction; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

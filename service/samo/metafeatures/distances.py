@@ -13,11 +13,12 @@ Distances = NDArray[np.float32]
 """In single precision, like pymfe's: that also evens out the rounding between equal distances."""
 
 _BLOCK_CELLS = 2**16
+_THINNEST_BAND = 32
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
     """Cuts a matrix into bands that stay in the processor's cache."""
-    step = max(1, _BLOCK_CELLS // width)
+    step = max(_THINNEST_BAND, _BLOCK_CELLS // width)
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
@@ -59,5 +60,5 @@ def _gower(points: list[Floats], rows: list[Floats]) -> Distances:
             total += cdist(point_numbers, row_numbers, "cityblock")
     else:
         total = cdist(point_numbers, row_numbers, "cityblock")
-    total /= point_numbers.shape[1] + point_flags.shape[1]
-    return np.asarray(total, np.float32)
+    columns = point_numbers.shape[1] + point_flags.shape[1]
+    return np.asarray(np.divide(total, columns, out=np.empty(total.shape, np.float32)))

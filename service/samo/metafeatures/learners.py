@@ -38,8 +38,12 @@ class Fold:
         return [self.train[self.labels == label] for label in self.classes]
 
     @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels)[self.classes]
+
+    @cached_property
     def priors(self) -> Floats:
-        return np.array([len(rows) for rows in self.by_class]) / len(self.labels)
+        return self.sizes / len(self.labels)
 
     @cached_property
     def means(self) -> Floats:
@@ -58,33 +62,36 @@ def stump(fold: Fold) -> Ints:
     so_far = np.cumsum(fold.classes[:, None] == fold.labels[order], axis=1)
     cuts = np.flatnonzero(values[1:] > values[:-1] + _SMALLEST_STEP)
     if len(cuts) == 0:
-        return np.full(len(fold.test), fold.classes[fold.priors.argmax()])
+        return np.full(len(fold.test), fold.classes[fold.sizes.argmax()])
     sides = np.stack([so_far[:, cuts], so_far[:, -1:] - so_far[:, cuts]])
     sizes = sides.sum(axis=1)
     best = (sizes * (1 - (sides**2).sum(axis=1) / sizes**2)).sum(axis=0).argmin()
     threshold = values[cuts[best] : cuts[best] + 2].mean(dtype=np.float64)
     below, above = fold.classes[sides[:, :, best].argmax(axis=1)]
-    return np.where(fold.test[:, 0].astype(np.float32) <= threshold, below, above)
+    return np.asarray(np.where(fold.test[:, 0].astype(np.float32) <= threshold, below, above))
 
 
 def nearest_by_tree(fold: Fold) -> Ints:
     """The label of the nearest row. The k-d tree's layout decides among equally near ones."""
-    nearest = KDTree(fold.train, _LEAF_SIZE).query(fold.test, return_distance=False)
-    return np.asarray(fold.labels[nearest[:, 0]])
+    # A query is slow among many equal rows, so each distinct row asks only once.
+    as_bytes = np.ascontiguousarray(fold.test).view(f"V{fold.test[0].nbytes}").ravel()
+    _, distinct, copy_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+    nearest = KDTree(fold.train, _LEAF_SIZE).query(fold.test[distinct], return_distance=False)
+    return np.asarray(fold.labels[nearest[copy_of, 0]])
 
 
 def nearest_by_product(fold: Fold) -> Ints:
     """The same for many columns, where the tree is slow and gets only the close calls."""
-    centre = fold.train.mean(axis=0)
-    train, test = fold.train - centre, fold.test - centre
+    centre = fold.priors @ fold.means
+    train, test = np.vstack(fold.by_class) - centre, fold.test - centre
     norms = np.square(train).sum(axis=1)
-    remoteness = (-2 * test) @ train.T
-    remoteness += norms
-    predicted: Ints = fold.labels[remoteness.argmin(axis=1)]
+    # The squared distances, less a constant for each test row.
+    remoteness = np.column_stack([-2 * test, np.ones(len(test))]) @ np.vstack([train.T, norms])
+    to_class = np.minimum.reduceat(remoteness, np.cumsum(fold.sizes) - fold.sizes, axis=1)
+    predicted: Ints = fold.classes[to_class.argmin(axis=1)]
 
     margin = _TOO_CLOSE_TO_CALL * (norms.max() + np.square(test).sum(axis=1))
-    as_near = remoteness <= (remoteness.min(axis=1) + margin)[:, None]
-    disputed = (as_near & (fold.labels != predicted[:, None])).any(axis=1)
+    disputed = (to_class <= (to_class.min(axis=1) + margin)[:, None]).sum(axis=1) > 1
     if disputed.any():
         predicted[disputed] = nearest_by_tree(Fold(fold.train, fold.labels, fold.test[disputed]))
     return predicted

@@ -1,6 +1,7 @@
 """The graph that links each row to those of its nearest rows that share its class."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
@@ -12,7 +13,7 @@ from samo.metafeatures.sample import SEED, Measures, Sample
 _NEIGHBOUR_SHARE = 0.15
 _SAME_EIGENVALUE = 1e-9
 _SMALL_GROUP = 64
-_TRIANGLE_BAND = 256
+_WORD_BITS = 64
 
 
 def measure(sample: Sample, distances: Distances) -> Measures:
@@ -21,7 +22,7 @@ def measure(sample: Sample, distances: Distances) -> Measures:
     classes = [near[own].compress(own, axis=1) for own in sample.members]
     graphs = [links | links.T for links in classes]
     degrees = np.hstack([row_counts(graph) for graph in graphs])
-    paths_of_two = degrees @ (degrees - 1) // 2
+    paths_of_two = int(degrees @ (degrees - 1)) // 2
     return {
         "density": 1 - degrees.sum() / (rows * (rows - 1)),
         "cls_coef": 1 - 3 * sum(map(_triangles, graphs)) / max(paths_of_two, 1),
@@ -40,17 +41,24 @@ def _near(distances: Distances) -> Bools:
     return near
 
 
-def _triangles(graph: Bools) -> float:
-    """Counts each triangle once, at its middle row."""
-    onward = np.triu(graph)
-    total = 0.0
-    for start in range(0, len(graph), _TRIANGLE_BAND):
-        end = start + _TRIANGLE_BAND
-        into, out_of = onward[:end, start:end], onward[start:end, start:]
-        paths = into.astype(np.float32) @ out_of.astype(np.float32)
-        paths *= onward[:end, start:]
-        total += paths.sum(axis=1).sum(dtype=np.float64)
+def _triangles(graph: Bools) -> int:
+    """Counts each at its middle row: the later rows that it shares with each earlier neighbour."""
+    words, total = _as_words(graph), 0
+    for word, start in enumerate(range(0, len(graph), _WORD_BITS)):
+        band = graph[start : start + _WORD_BITS]
+        before = np.tril(band[:, : start + _WORD_BITS], start)
+        middle, earlier = np.divmod(np.flatnonzero(before), before.shape[1])
+        shared = np.ascontiguousarray(words[: start + _WORD_BITS, word:]).take(earlier, axis=0)
+        shared &= _as_words(np.triu(band[:, start:])).take(middle, axis=0)
+        total += int(np.bitwise_count(shared).sum())
     return total
+
+
+def _as_words(flags: Bools) -> NDArray[np.uint64]:
+    words = np.zeros((len(flags), -(-flags.shape[1] // _WORD_BITS)), np.uint64)
+    packed = np.packbits(flags, axis=1)
+    words.view(np.uint8)[:, : packed.shape[1]] = packed
+    return words
 
 
 def _hub_scores(graphs: list[Bools]) -> Floats:

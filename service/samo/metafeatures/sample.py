@@ -98,7 +98,8 @@ def draw_sample(table: CanonicalTable, caps: Caps) -> Sample:
     for position, column in enumerate(cells[:, categorical].T):
         levels[:, position] = _pooled(renumbered(column), caps.levels)
 
-    numbers, levels = (part[:, (part != part[0]).any(axis=0)] for part in (numbers, levels))
+    numbers = numbers[:, (numbers != numbers[0]).any(axis=0)]
+    levels = levels[:, levels.any(axis=0)]
     if numbers.size + levels.size == 0:  # The measures need a column, even one that says nothing.
         numbers = np.zeros((len(rows), 1))
     return Sample(numbers, levels, renumbered(table.labels[rows]))
