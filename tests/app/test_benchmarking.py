@@ -105,7 +105,19 @@ def test_a_candidate_out_of_time_has_that_status_and_no_score(add, database, mon
     assert (result.status, result.folds) == ("timed_out", ())
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_manifest_describes_a_file_beside_it_unless_overruled(tmp_path, separator):
+    (tmp_path / "manifest.csv").write_text("name,family\nv1.2,ones\n".replace(",", separator))
+    path = tmp_path / "v1.2.CSV.gz"
+    assert [(file.name, file.family) for file in find_dataset_files([path])] == [("v1.2", "ones")]
+    assert find_dataset_files([path], "mine")[0].family == "mine"
+
+
 def test_a_manifest_without_names_is_refused(add, tmp_path):
-    (tmp_path / "manifest.csv").write_text("name;family\none;ones\n")
-    with pytest.raises(InputError, match="comma-separated"):
+    (tmp_path / "manifest.csv").write_text("dataset,family\none,ones\n")
+    with pytest.raises(InputError, match="no column called name"):
         add()
+
+
+def test_a_dataset_name_is_valid_text_even_if_its_file_name_is_not(tmp_path):
+    assert find_dataset_files([tmp_path / "caf\udce9.csv"])[0].name == "caf\ufffd"

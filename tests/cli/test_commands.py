@@ -61,6 +61,7 @@ def test_tables_show_users_text_as_text(tmp_path):
         ("recommend table.csv --metric speed", "no metric 'speed'"),
         ("features table.csv --decimal x", "decimal"),
         ("history --since yesterday", "since"),
+        ("history --dataset \udce9", "not utf-8"),
         ("history nothing", "no recommendation 'nothing'"),
         ("train --ants 1", "ants"),
         ("models --activate nothing", "no model 'nothing'"),

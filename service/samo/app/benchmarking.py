@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from samo.app import pipeline
-from samo.app.dataset_files import DatasetFile
+from samo.app.dataset_files import DatasetFile, name_of
 from samo.app.pipeline import Numbers, Source, Staged
 from samo.app.service import Service
 from samo.app.workers import background_pool
@@ -55,7 +55,9 @@ def add_datasets(
             if first is benchmark:
                 benchmark.queue()
             else:
-                benchmark.give_up(f"{first.file.path} has the same name. Rename one of the two.")
+                benchmark.give_up(
+                    f"{str(first.file.path)!r} has the same name. Rename one of the two."
+                )
 
         def tick() -> None:
             progress(1 - sum(each.steps_left for each in benchmarks) / (_STEPS * len(benchmarks)))
@@ -85,7 +87,7 @@ class _Benchmark:
 
     def queue(self) -> None:
         path, limits = self.file.path, self._service.settings.limits
-        source = Source(path, path.name, self._options.reading, limits)
+        source = Source(path, name_of(path), self._options.reading, limits)
         self._folder.mkdir()
         work = partial(pipeline.stage_for_benchmark, source, self._folder)
         self._backlog.append(Task(work, self._staged, self._service.settings.request_seconds))

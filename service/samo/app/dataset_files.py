@@ -1,6 +1,7 @@
 """Which files a `metabase add` means, and what each dataset is called."""
 
 import csv
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,11 +27,16 @@ def find_dataset_files(paths: Iterable[Path], family: str | None = None) -> list
     manifests = {folder: _manifest(folder) for folder in {file.parent for file in files}}
     described = []
     for file in files:
-        unzipped = _unzipped(file)
+        unzipped = _unzipped(Path(name_of(file)))
         name = unzipped.stem if unzipped.suffix.lower() in _TABLE_SUFFIXES else unzipped.name
         row = manifests[file.parent].get(name, {})
         described.append(DatasetFile(file, name, family or row.get("family"), row.get("origin")))
     return described
+
+
+def name_of(file: Path) -> str:
+    """A file system allows names that are not valid text, which JSON and databases do not."""
+    return os.fsencode(file.name).decode(errors="replace")
 
 
 def _unzipped(file: Path) -> Path:
@@ -55,10 +61,12 @@ def _manifest(folder: Path) -> dict[str, dict[str, str]]:
     path = folder / _MANIFEST
     if not path.is_file():
         return {}
-    remedy = "Save it as comma-separated UTF-8 with the columns name, family and origin."
+    remedy = "Save it as UTF-8 CSV whose first line is name,family,origin."
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.DictReader(file, restval="")
+            separator = max(",;\t", key=file.readline().count)
+            file.seek(0)
+            reader = csv.DictReader(file, restval="", delimiter=separator)
             header = reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
             rows = [{column: row[column].strip() for column in header} for row in reader]
     except (UnicodeDecodeError, csv.Error) as error:

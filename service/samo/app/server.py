@@ -1,5 +1,6 @@
 """What a long-running process adds to the service: warm workers and a runner for jobs."""
 
+import gc
 import threading
 from contextlib import suppress
 from typing import Any, Self
@@ -62,6 +63,7 @@ class Server:
             self._pool.start()
             with suppress(SamoError):  # `check_ready` meets it again, and passes it on
                 self.service.active_models.get(_USUAL.metric, _USUAL.probe)
+            gc.freeze()  # as in the workers, to keep full collections short
             self._pool.wait_until_warm()
             self._not_ready = None
         except WorkerError as error:

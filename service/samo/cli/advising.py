@@ -68,13 +68,14 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
 
 
 def _read(file: Path, reading: Given) -> "Table":
+    from samo.app.dataset_files import name_of
     from samo.app.pipeline import Source
     from samo.execution.pool import use_one_thread
     from samo.settings import load_settings
     from samo.tables.options import ReadOptions
 
     use_one_thread()
-    return Source(file, file.name, ReadOptions(**reading), load_settings().limits).read()
+    return Source(file, name_of(file), ReadOptions(**reading), load_settings().limits).read()
 
 
 @app.command()

@@ -23,6 +23,8 @@ class _Commands(TyperGroup):
             if error.filename is None:
                 raise
             _fail(f"{error.filename}: {error.strerror}.", 2)
+        except UnicodeEncodeError as error:
+            _fail(f"{error.object[:80]!r} is not {error.encoding} text. Check the locale.", 2)
         except ValueError as error:
             from pydantic import ValidationError
 

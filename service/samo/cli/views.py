@@ -48,7 +48,7 @@ def recommendation(answer: Recommendation) -> None:
         f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
         f"trailed the best by {record.mean_regret:.3f} on average."
     )
-    _table_notes(answer)
+    _warnings(answer)
 
 
 def meta_features(answer: MetaFeatures) -> None:
@@ -58,7 +58,7 @@ def meta_features(answer: MetaFeatures) -> None:
         ("family", "meta-feature", "value"),
         ((family, name, values.get(name)) for family, names in FAMILIES.items() for name in names),
     )
-    _table_notes(answer)
+    _warnings(answer)
 
 
 def _table_heading(answer: MetaFeatures) -> None:
@@ -71,10 +71,7 @@ def _table_heading(answer: MetaFeatures) -> None:
     say()
 
 
-def _table_notes(answer: MetaFeatures) -> None:
-    for column in answer.dataset.columns:
-        if not column.used:
-            say(f"Left out {column.name}: {column.reason}")
+def _warnings(answer: MetaFeatures) -> None:
     for warning in answer.warnings:
         say(f"Warning: {warning.message}")
 

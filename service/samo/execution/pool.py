@@ -1,5 +1,6 @@
 """A pool of warm local worker processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -130,6 +131,7 @@ def _prepare_worker(warm_up: Callable[[], object] | None, niceness: int, warmed:
     use_one_thread()
     if warm_up:
         warm_up()
+        gc.freeze()  # or each full collection would pause a task to walk every imported module
     warmed.release()
 
 
