@@ -3,22 +3,35 @@
 import math
 import time
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import StratifiedKFold
 
-from samo.arrays import Ints
+from samo.arrays import Floats, Ints
 from samo.candidates.catalog import SEED, make_classifier, make_preprocessor
 from samo.candidates.cnn import ConvolutionalClassifier
 from samo.candidates.results import CandidateResult, FoldScore
 from samo.candidates.scoring import class_scores, quality
-from samo.names import Algorithm
+from samo.names import Algorithm, QualityMetric
 from samo.tables.dataset import Dataset
 
 FOLDS = 5
 
 Fold = tuple[Ints, Ints]
+
+
+@dataclass(frozen=True)
+class FoldRun:
+    """What a model said of a fold's test rows, and the CPU seconds that it took."""
+
+    predicted: Ints
+    scores: Floats
+    fit_seconds: float
+    predict_seconds: float
 
 
 def stratified_folds(labels: Ints, count: int = FOLDS, seed: int = SEED) -> list[Fold]:
@@ -38,13 +51,29 @@ def cross_validate(dataset: Dataset, algorithm: Algorithm) -> CandidateResult:
             for fold in stratified_folds(dataset.labels)
         )
     except Exception as error:
-        reason = f"{type(error).__name__}: {error}".splitlines()[0]
-        return CandidateResult(algorithm=algorithm, status="failed", reason=reason)
+        return CandidateResult(algorithm=algorithm, status="failed", reason=describe_failure(error))
     return CandidateResult(algorithm=algorithm, status="measured", folds=folds)
 
 
+def describe_failure(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}".splitlines()[0]
+
+
 def score_fold(model: BaseEstimator, dataset: Dataset, fold: Fold) -> FoldScore:
-    """Fits preprocessing and model on the training rows alone. Times cover the model only."""
+    run = run_fold(model, dataset, fold)
+    metrics = quality(dataset.labels[fold[1]], run.predicted, run.scores, model.classes_)
+    return FoldScore.model_validate(
+        {name: None if math.isnan(score) else score for name, score in metrics.items()}
+        | {"fit_seconds": run.fit_seconds, "predict_seconds": run.predict_seconds}
+    )
+
+
+def run_fold(model: BaseEstimator, dataset: Dataset, fold: Fold, *, scored: bool = True) -> FoldRun:
+    """Fits preprocessing and model on the training rows alone. Times cover the model only.
+
+    Only AUC needs class scores, and they cost a second prediction; without them there are no
+    columns in `scores`.
+    """
     train, test = fold
     # Convergence and collinearity warnings describe the defaults that are being measured.
     with warnings.catch_warnings(action="ignore"):
@@ -59,10 +88,17 @@ def score_fold(model: BaseEstimator, dataset: Dataset, fold: Fold) -> FoldScore:
         fitted = time.process_time()
         predicted = model.predict(test_features)
         finished = time.process_time()
-        scores = class_scores(model, test_features)
+        scores = class_scores(model, test_features) if scored else np.empty((len(test), 0))
+    return FoldRun(predicted, scores, fitted - started, finished - fitted)
 
-    metrics = quality(dataset.labels[test], predicted, scores, model.classes_)
-    return FoldScore.model_validate(
-        {name: None if math.isnan(score) else score for name, score in metrics.items()}
-        | {"fit_seconds": fitted - started, "predict_seconds": finished - fitted}
-    )
+
+def scorer(metric: QualityMetric) -> Callable[[BaseEstimator, ArrayLike, ArrayLike], float]:
+    """The metric as samo measures it, for the `scoring` argument of scikit-learn."""
+
+    def score(model: BaseEstimator, features: ArrayLike, labels: ArrayLike) -> float:
+        encode = np.union1d(model.classes_, labels).searchsorted
+        truth, predicted = encode(np.asarray(labels)), encode(model.predict(features))
+        scores = class_scores(model, features)
+        return quality(truth, predicted, scores, encode(model.classes_))[metric]
+
+    return score

@@ -1,0 +1,35 @@
+"""What the user says about a table that is to be cross-validated. Light to import."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from samo.tables.options import ReadOptions
+
+
+class SplitOptions(ReadOptions, frozen=True):
+    """How to read the table, and the column, if any, that decides its folds."""
+
+    group: str | None = Field(
+        default=None, description="Rows that share this column's value stay in one fold"
+    )
+    time: str | None = Field(
+        default=None, description="Folds train on this column's past and test on its future"
+    )
+
+    @model_validator(mode="after")
+    def _one_way_to_split(self) -> Self:
+        if self.group is not None and self.time is not None:
+            raise ValueError("Folds are either grouped or time-ordered. Give `group` or `time`")
+        return self
+
+    @property
+    def fold_column(self) -> str | None:
+        return self.time if self.group is None else self.group
+
+    def reading(self) -> ReadOptions:
+        """The reader's part, in which the column that decides the folds is no feature."""
+        fields = self.model_dump(include=set(ReadOptions.model_fields))
+        if self.fold_column is not None:
+            fields["exclude"] = (*self.exclude, self.fold_column)
+        return ReadOptions(**fields)
