@@ -24,6 +24,7 @@ _LEAST_SHARE = 0.1
 _TRUST_IN_PREDICTION = 0.3
 _DRIFT_BY_ERROR = 0.015
 _DRIFT_BY_GAP = 0.3
+_MOMENTUM = 0.3
 _WINNER_TEST_ROWS = 400
 
 _NORMAL = NormalDist()
@@ -139,12 +140,16 @@ class Referee:
         stage, mean = gap.stages[0], gap.mean
         share = ours.expected_seconds / sum(e.expected_seconds for e in self._entrants.values())
         if stage.sampled:
-            growths = course.samples - course.stages.index(stage)
+            depth = course.stages.index(stage)
+            growths = course.samples - depth
             error = max(1 - self.trials[leader][-1].score, 0)
             drift = _DRIFT_BY_ERROR * math.sqrt(error) + _DRIFT_BY_GAP * abs(mean)
             variance = gap.variance + growths * drift**2
             predicted = ours.expected_score - theirs.expected_score
             mean += (1 - (1 - _TRUST_IN_PREDICTION) ** growths) * (predicted - mean)
+            if depth:  # whoever is catching up is likely to go on doing so
+                before = self.trials[runner][depth - 1] - self.trials[leader][depth - 1]
+                mean += _MOMENTUM * max(gap.mean - before.score, 0)
             share /= 4 ** (growths - 1)
         else:
             variance = gap.variance * (1 / len(gap.stages) - 1 / course.folds)
