@@ -20,8 +20,8 @@ from samo.metafeatures.probe_splits import Matrix, Split
 from samo.names import Algorithm
 
 _MIN_ROWS = 300
-_FOREST_WORK = 700_000
-_NETWORK_STEPS = 900
+_FOREST_WORK = 1_000_000
+_NETWORK_STEPS = 1_200
 _KERNEL_CELLS = 3_500_000
 
 
@@ -71,7 +71,7 @@ def _on_fewer_rows(
 def _forest(split: Split) -> Sighting:
     """Bags the trees itself: on small tables, a forest's set-up costs more than its trees."""
     work = split.share * _FOREST_WORK / (math.sqrt(split.width) + 1 + split.classes / 8)
-    trees = 2 * int(np.clip(work / (len(split.train) + 120) / 2, 12, 30))
+    trees = 2 * int(np.clip(work / (len(split.train) + 120) / 2, 16, 40))
     draws = _affordable(split, 1.5 * work / trees)
 
     rng = np.random.RandomState(split.seed)
