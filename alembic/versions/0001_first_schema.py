@@ -12,6 +12,7 @@ def upgrade() -> None:
     _create_models()
     _create_jobs()
     _create_history()
+    _create_files()
 
 
 def _required(kind: type[sa.types.TypeEngine], *names: str) -> list[sa.Column]:
@@ -77,7 +78,8 @@ def _create_history() -> None:
         "recommendations",
         sa.Column("id", sa.Text, primary_key=True),
         *_required(sa.DateTime, "created_at"),
-        *_required(sa.Text, "metric", "top_algorithm", "dataset", "summary", "answer"),
+        sa.Column("job_id", sa.Text),
+        *_required(sa.Text, "metric", "top_algorithm", "dataset", "summary", "options", "answer"),
     )
     for filters in (
         [],
@@ -91,3 +93,15 @@ def _create_history() -> None:
     ):
         name = "_".join(["history", *filters])
         op.create_index(name, "recommendations", [*filters, "created_at", "id"])
+
+
+def _create_files() -> None:
+    for table, owner in (("uploads", "jobs.id"), ("samples", "datasets.name")):
+        op.create_table(
+            table,
+            *_required(sa.Text, "owner"),
+            *_required(sa.Integer, "part"),
+            *_required(sa.LargeBinary, "content"),
+            sa.PrimaryKeyConstraint("owner", "part"),
+            sa.ForeignKeyConstraint(["owner"], [owner], ondelete="CASCADE"),
+        )

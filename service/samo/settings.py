@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     """How far training and benchmarking give way to requests."""
     request_seconds: PositiveFloat = 300
     """For reading a table, and again for each measurement of it."""
+    max_verify_seconds: PositiveFloat = 3600
+    """The longest verification that may be asked for."""
     limits: Limits = Limits()
 
     @field_validator("home")

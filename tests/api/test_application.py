@@ -54,7 +54,8 @@ def test_every_documented_answer_is_typed_and_every_error_a_problem(client):
                 if status[0] != "2":
                     assert list(response["content"]) == ["application/problem+json"]
                 elif status != "204":
-                    assert "$ref" in response["content"]["application/json"]["schema"]
+                    [(kind, content)] = response["content"].items()
+                    assert kind.startswith("text/") or "$ref" in content["schema"]
 
 
 def test_an_exposed_server_with_no_model_asks_for_the_token_and_says_so(empty_service):

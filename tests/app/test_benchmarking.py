@@ -3,7 +3,7 @@ import tempfile
 import pytest
 
 from samo.app import benchmarking
-from samo.app.benchmarking import BenchmarkOptions, add_datasets
+from samo.app.benchmarking import BenchmarkOptions, add_datasets, refresh_datasets
 from samo.app.dataset_files import find_dataset_files
 from samo.candidates import validation
 from samo.errors import InputError
@@ -121,3 +121,27 @@ def test_a_manifest_without_names_is_refused(add, tmp_path):
 
 def test_a_dataset_name_is_valid_text_even_if_its_file_name_is_not(tmp_path):
     assert find_dataset_files([tmp_path / "caf\udce9.csv"])[0].name == "caf\ufffd"
+
+
+def test_stale_parts_are_measured_again_from_the_kept_sample(add, empty_service, tmp_path):
+    add()
+    (tmp_path / "one.csv").unlink()
+    database = empty_service.database
+    before = stored(database)["one"]
+    with database.writing() as connection:
+        datasets.save(connection, [Entry(before.info, {"features": Measurement("old", {})})])
+
+    [outcome] = refresh_datasets(empty_service, BenchmarkOptions(), lambda _: None)
+
+    assert outcome.computed == ["features"]
+    assert stored(database)["one"] == before
+    assert refresh_datasets(empty_service, BenchmarkOptions(), lambda _: None) == []
+
+
+def test_a_dataset_that_is_removed_midway_stays_removed(add, empty_service, database):
+    def remove(_):
+        empty_service.remove_datasets(stored(database))
+
+    [outcome] = add(remove)
+    assert "removed" in outcome.error
+    assert not stored(database)

@@ -92,7 +92,7 @@ def test_a_reference_cannot_win():
 
 
 def test_before_any_result_there_is_no_winner():
-    standings = referee_of("nb", "rf").standings(out_of_time=True)
+    standings = referee_of("nb", "rf").standings().stopped("Time.")
     assert standings.winner is None
     assert [(row.status, row.score) for row in standings.results] == [("timed_out", None)] * 2
 

@@ -139,3 +139,15 @@ def test_commands_import_only_what_they_need(command, unwanted):
 def test_only_addresses_of_this_machine_count_as_loopback():
     assert all(map(is_loopback, ["127.0.0.1", "::1", "localhost"]))
     assert not any(map(is_loopback, ["0.0.0.0", "::", "", "localhost.example"]))
+
+
+def test_a_verification_is_shown_kept_and_exported():
+    asked = ("--candidates", "nb,lda", "--exhaustive", "--group", "colour", "--metric", "f1")
+    answer = samo_json("recommend", "table.csv", *asked)
+    race = answer["verification"]
+    assert (race["status"], race["scheme"]) == ("succeeded", "grouped")
+    assert [(row["status"], row["folds"]) for row in race["results"]] == [("measured", 3)] * 2
+    assert samo_json("history", answer["id"]) == answer
+    assert f"Measured best: {race['winner']}" in samo("history", answer["id"]).stdout
+    assert f'"succeeded","{race["winner"]}"' in samo("history", "--csv").stdout
+    assert "group='colour'" in samo("pipeline", answer["id"]).stdout

@@ -1,9 +1,12 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from pydantic import BaseModel
 
 from samo.jobs import queue
+from samo.store import files
+from samo.store.schema import uploads
 
 EXPIRED = -1.0
 
@@ -70,3 +73,21 @@ def test_rival_runners_never_share_a_job(database):
     with ThreadPoolExecutor(4) as threads:
         claims = list(filter(None, threads.map(claim, range(30))))
     assert sorted(claim.id for claim in claims) == sorted(ids)
+
+
+def test_a_runner_claims_only_its_own_kinds(connection):
+    job = queue.enqueue(connection, "count", Request())
+    assert queue.claim(connection, kinds=["other"]) is None
+    assert queue.claim(connection, kinds=[job.kind]).id == job.id
+
+
+def test_an_upload_outlasts_restarts_but_not_the_last_attempt(connection, tmp_path):
+    content = bytes(range(256)) * 20_000  # more than one part
+    job = queue.enqueue(connection, "verify", Request(), io.BytesIO(content))
+    queue.release(connection, queue.claim(connection))
+    for _ in range(queue.ATTEMPTS):
+        queue.claim(connection, EXPIRED)
+    files.fetch(connection, uploads, job.id, tmp_path / "upload")
+    assert (tmp_path / "upload").read_bytes() == content
+    assert queue.claim(connection) is None
+    assert files.owners(connection, uploads) == []

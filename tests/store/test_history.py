@@ -3,6 +3,7 @@ from itertools import combinations
 
 import pytest
 
+from samo.candidates.options import SplitOptions
 from samo.errors import InputError
 from samo.store import history
 from samo.store.history import HistoryEntry, HistoryQuery
@@ -26,7 +27,7 @@ def make_entry(number):
 
 def add(connection, numbers):
     for number in numbers:
-        history.add(connection, make_entry(number), "{}")
+        history.add(connection, make_entry(number), "{}", SplitOptions())
 
 
 def walk(connection, **filters):

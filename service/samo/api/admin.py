@@ -1,11 +1,15 @@
 """The calls that need the admin token."""
 
-from fastapi import APIRouter, Depends, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
 
 from samo.api.context import Running
+from samo.api.forms import MULTIPART, DatasetForm, each_field_once, off_the_loop
 from samo.api.guards import refuse_query, require_admin
 from samo.api.problems import documented
-from samo.api.records import UNKNOWN_ID
+from samo.api.records import UNKNOWN_ID, AnyJob
+from samo.app.benchmarking import Outcome
 from samo.app.retraining import RetrainRequest, RetrainResult
 from samo.jobs.queue import Job
 from samo.store.models import ModelVersion
@@ -30,6 +34,28 @@ def retrain(
     return job
 
 
+@router.post("/admin/datasets", status_code=202, dependencies=[Depends(each_field_once)])
+async def add_dataset(
+    form: Annotated[DatasetForm, MULTIPART], server: Running, request: Request, response: Response
+) -> Job[Outcome]:
+    """Benchmarks a table into the meta-base, which keeps up to 10,000 of its rows."""
+    job = await off_the_loop(
+        request, lambda: server.start_benchmark(form.request(), form.file.file)
+    )
+    response.headers["Location"] = f"/v1/jobs/{job.id}"
+    return job
+
+
+@router.delete(
+    "/admin/datasets/{name:path}",
+    status_code=204,
+    responses=documented({404: "No dataset has this name"}),
+)
+def remove_dataset(name: str, server: Running) -> None:
+    """Removes a dataset and its kept rows. Models are not affected until they are retrained."""
+    server.service.remove_datasets([name])
+
+
 @router.post("/admin/models/{id}/activate", responses=UNKNOWN_ID)
 def activate_model(id: str, server: Running) -> ModelVersion:
     """Promotes a version, or rolls back to it."""
@@ -37,6 +63,6 @@ def activate_model(id: str, server: Running) -> ModelVersion:
 
 
 @router.delete("/jobs/{id}", responses=UNKNOWN_ID)
-def cancel_job(id: str, server: Running) -> Job[RetrainResult]:
-    """Stops a job. Models that it has already stored stay."""
+def cancel_job(id: str, server: Running) -> AnyJob:
+    """Stops a job. The models and scores that it has already stored stay."""
     return server.cancel_job(id)

@@ -7,7 +7,7 @@ from importlib.metadata import metadata
 import anyio
 from fastapi import Depends, FastAPI
 
-from samo.api import admin, health, records, uploads
+from samo.api import admin, forms, health, records, uploads
 from samo.api.guards import BodyLimit, require_admin
 from samo.api.problems import answer_failures_with_problems, documented
 from samo.app.server import Server
@@ -41,6 +41,6 @@ def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
         app.include_router(router, dependencies=[Depends(require_admin)] if exposed else [])
     app.include_router(admin.router)
     app.include_router(health.router)
-    app.add_middleware(BodyLimit, limits=service.settings.limits, upload_paths=uploads.PATHS)
+    app.add_middleware(BodyLimit, limits=service.settings.limits, upload_paths=forms.PATHS)
     answer_failures_with_problems(app)
     return app

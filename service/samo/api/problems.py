@@ -50,7 +50,8 @@ async def _samo_error(_: Request, error: SamoError) -> Response:
 
 async def _invalid_request(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
-    if first["type"] == "json_invalid" or tuple(first["loc"]) == ("body",):
+    is_shapeless = tuple(first["loc"]) == ("body",) and first["type"] != "value_error"
+    if first["type"] == "json_invalid" or is_shapeless:
         return _problem(422, f"The body is not a JSON object. {_JSON_REMEDY}")
     if tuple(first["loc"]) == ("body", "file"):
         return _problem(

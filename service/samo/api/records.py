@@ -3,26 +3,62 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 
 from samo.api.context import Running
 from samo.api.problems import documented
 from samo.app.answers import Recommendation
+from samo.app.benchmarking import Outcome
+from samo.app.exporting import ScriptQuery, history_csv, pipeline_script
 from samo.app.retraining import RetrainResult
 from samo.app.service import DatasetQuery, DatasetSummary
+from samo.candidates.standings import Standings
 from samo.jobs.queue import Job
-from samo.store.history import HistoryEntry, HistoryQuery
+from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
 from samo.store.models import ModelVersion
 from samo.store.paging import Page, PageQuery
 
 UNKNOWN_ID = documented({404: "Nothing has this id"})
 
+AnyJob = Job[RetrainResult | Standings | Outcome]
+
 router = APIRouter(prefix="/v1")
+
+
+class CsvResponse(StreamingResponse):
+    media_type = "text/csv"
+
+
+class ScriptResponse(Response):
+    media_type = "text/x-python"
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 @router.get("/recommendations", tags=["recommendations"])
 def list_history(query: Annotated[HistoryQuery, Query()], server: Running) -> Page[HistoryEntry]:
     """Past recommendations, newest first."""
     return server.service.list_history(query)
+
+
+@router.get("/recommendations.csv", tags=["recommendations"], response_class=CsvResponse)
+def export_history(filters: Annotated[HistoryFilters, Query()], server: Running) -> Response:
+    """The whole history, with each prediction beside its verification."""
+    return CsvResponse(history_csv(server.service, filters), headers=_saved_as("history.csv"))
+
+
+@router.get(
+    "/recommendations/{id}/pipeline",
+    tags=["recommendations"],
+    response_class=ScriptResponse,
+    responses=UNKNOWN_ID,
+)
+def get_pipeline(id: str, query: Annotated[ScriptQuery, Query()], server: Running) -> Response:
+    """A Python script that cross-validates a candidate, then fits and saves it."""
+    script = pipeline_script(server.service, id, query)
+    return ScriptResponse(script, headers=_saved_as("pipeline.py"))
 
 
 @router.get(
@@ -32,7 +68,7 @@ def list_history(query: Annotated[HistoryQuery, Query()], server: Running) -> Pa
     responses=UNKNOWN_ID,
 )
 def get_recommendation(id: str, server: Running) -> Response:
-    """One recommendation, exactly as it was answered."""
+    """One recommendation, as it was answered, with its verification as that stands now."""
     return Response(server.service.past_answer(id), media_type="application/json")
 
 
@@ -40,6 +76,7 @@ def get_recommendation(id: str, server: Running) -> Response:
     "/recommendations/{id}", tags=["recommendations"], status_code=204, responses=UNKNOWN_ID
 )
 def delete_recommendation(id: str, server: Running) -> None:
+    """Also stops its verification."""
     server.service.forget(id)
 
 
@@ -56,5 +93,5 @@ def list_models(query: Annotated[PageQuery, Query()], server: Running) -> Page[M
 
 
 @router.get("/jobs/{id}", tags=["jobs"], responses=UNKNOWN_ID)
-def get_job(id: str, server: Running) -> Job[RetrainResult]:
+def get_job(id: str, server: Running) -> AnyJob:
     return server.job(id)

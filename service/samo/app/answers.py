@@ -17,6 +17,7 @@ from samo.names import ALGORITHMS, Metric, RecipeName
 from samo.notices import Notice
 from samo.spelling import Algorithms, AnyMetric
 from samo.store.identity import new_id
+from samo.store.verifications import Verification
 from samo.tables.report import TableReport
 
 if TYPE_CHECKING:
@@ -64,7 +65,10 @@ class _Heading(BaseModel, frozen=True):
 
 
 class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
-    verification: None = None
+    verification: Verification | None = Field(default=None, description="Measured, on request")
+
+    def verified_by(self, verification: Verification) -> Self:
+        return self.model_copy(update={"verification": verification})
 
     def to_frame(self) -> Any:
         """The ranking as a pandas DataFrame, one row for each algorithm."""

@@ -2,16 +2,19 @@
 
 import shutil
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
 from samo.app import pipeline
 from samo.app.dataset_files import DatasetFile, name_of
 from samo.app.pipeline import Numbers, Source, Staged
+from samo.app.scratch import scratch_folder
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.candidates.results import CandidateResult
@@ -19,17 +22,23 @@ from samo.errors import InputError, SamoError, TimeLimitError, WorkerError
 from samo.execution.pool import result_of
 from samo.execution.tasks import Progress, Task, run_tasks
 from samo.names import ALGORITHMS, Algorithm
-from samo.store import datasets
+from samo.store import datasets, files
 from samo.store.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
+from samo.store.schema import samples
 from samo.tables.options import ReadOptions
 
 _STEPS = 1 + len(KINDS) + len(ALGORITHMS)
 
 
-class BenchmarkOptions(BaseModel, frozen=True):
-    reading: ReadOptions = ReadOptions()
-    seconds: float = Field(default=600, gt=0, description="For one candidate on one dataset")
+class BenchmarkSettings(BaseModel, frozen=True):
+    seconds: float = Field(
+        default=600, gt=0, allow_inf_nan=False, description="For one candidate on one dataset"
+    )
     replace: bool = Field(default=False, description="Let another table take a stored name")
+
+
+class BenchmarkOptions(BenchmarkSettings, frozen=True):
+    reading: ReadOptions = ReadOptions()
 
 
 class Outcome(BaseModel):
@@ -39,66 +48,108 @@ class Outcome(BaseModel):
     error: str | None = None
 
 
+class BenchmarkRequest(BenchmarkOptions, frozen=True):
+    """All that a job needs beside the uploaded file."""
+
+    name: str
+    family: str | None = None
+    origin: str | None = None
+
+
 def add_datasets(
-    service: Service, files: Sequence[DatasetFile], options: BenchmarkOptions, progress: Progress
+    service: Service, tables: Sequence[DatasetFile], options: BenchmarkOptions, progress: Progress
 ) -> list[Outcome]:
     """A file that fails has an `error` in its outcome, and the others go on."""
     backlog: deque[Task] = deque()
-    with pipeline.scratch_folder() as scratch, background_pool(service.settings) as pool:
+    with scratch_folder() as scratch:
         benchmarks = [
-            _Benchmark(service, file, options, Path(scratch, str(number)), backlog)
-            for number, file in enumerate(files)
+            _Benchmark(service, file.name, options, scratch / str(number), backlog)
+            for number, file in enumerate(tables)
         ]
-        first_of_name: dict[str, _Benchmark] = {}
-        for benchmark in benchmarks:
-            first = first_of_name.setdefault(benchmark.file.name, benchmark)
-            if first is benchmark:
-                benchmark.queue()
+        first_of_name: dict[str, DatasetFile] = {}
+        for file, benchmark in zip(tables, benchmarks, strict=True):
+            if (first := first_of_name.setdefault(file.name, file)) is file:
+                benchmark.start_from_file(file)
             else:
-                benchmark.give_up(
-                    f"{str(first.file.path)!r} has the same name. Rename one of the two."
+                benchmark.give_up(f"{str(first.path)!r} has the same name. Rename one of the two.")
+        return _finish(service, benchmarks, backlog, progress)
+
+
+def refresh_datasets(
+    service: Service, options: BenchmarkOptions, progress: Progress
+) -> list[Outcome]:
+    """Measures what is missing or stale from the kept samples, so it needs no files."""
+    with service.database.reading() as connection:
+        entries = datasets.load(connection, files.owners(connection, samples))
+    backlog: deque[Task] = deque()
+    benchmarks = []
+    with scratch_folder() as scratch:
+        for number, (name, entry) in enumerate(entries.items()):
+            if entry.has_stale_parts():
+                benchmarks.append(
+                    _Benchmark(service, name, options, scratch / str(number), backlog)
                 )
+                benchmarks[-1].start_from_sample(entry.info)
+        return _finish(service, benchmarks, backlog, progress)
 
-        def tick() -> None:
-            progress(1 - sum(each.steps_left for each in benchmarks) / (_STEPS * len(benchmarks)))
 
+def _finish(
+    service: Service, benchmarks: Sequence["_Benchmark"], backlog: deque[Task], progress: Progress
+) -> list[Outcome]:
+    def tick() -> None:
+        progress(1 - sum(each.steps_left for each in benchmarks) / (_STEPS * len(benchmarks)))
+
+    with background_pool(service.settings) as pool:
         run_tasks(pool, backlog, tick)
     return [benchmark.outcome for benchmark in benchmarks]
 
 
 class _Benchmark:
-    """One file's way through the backlog: a task that reads it, then one for each stale part."""
+    """One dataset in the backlog: a task that stages it, then one for each stale part."""
 
     def __init__(
         self,
         service: Service,
-        file: DatasetFile,
+        name: str,
         options: BenchmarkOptions,
         folder: Path,
         backlog: deque[Task],
     ) -> None:
-        self.file = file
-        self.outcome = Outcome(name=file.name)
+        self.outcome = Outcome(name=name)
         self.steps_left = _STEPS
         self._service = service
         self._options = options
         self._folder = folder
         self._backlog = backlog
+        folder.mkdir()
 
-    def queue(self) -> None:
-        path, limits = self.file.path, self._service.settings.limits
-        source = Source(path, name_of(path), self._options.reading, limits)
-        self._folder.mkdir()
+    def start_from_file(self, file: DatasetFile) -> None:
+        limits = self._service.settings.limits
+        source = Source(file.path, name_of(file.path), self._options.reading, limits)
         work = partial(pipeline.stage_for_benchmark, source, self._folder)
-        self._backlog.append(Task(work, self._staged, self._service.settings.request_seconds))
+        self._start(work, lambda staged: self._enter(file, *staged))
+
+    def start_from_sample(self, info: DatasetInfo) -> None:
+        with self._service.database.reading() as connection:
+            files.fetch(connection, samples, info.name, self._folder / pipeline.SAMPLE)
+
+        def enter(table_digest: str) -> Entry:
+            with self._service.database.writing() as connection:
+                return _saved(connection, info.model_copy(update={"table_digest": table_digest}))
+
+        self._start(partial(pipeline.stage_kept_sample, self._folder), enter)
 
     def give_up(self, reason: str) -> None:
         self.outcome.error = reason
         self.steps_left = 0
 
-    def _staged(self, future: Future[tuple[Staged, str, str]]) -> None:
+    def _start(self, stage: Callable[[], Any], enter: Callable[[Any], Entry]) -> None:
+        seconds = self._service.settings.request_seconds
+        self._backlog.append(Task(stage, partial(self._staged, enter), seconds))
+
+    def _staged(self, enter: Callable[[Any], Entry], future: Future[Any]) -> None:
         try:
-            entry = self._enter(*result_of(future))
+            entry = enter(result_of(future))
         except Exception as error:
             self.outcome.error = _in_words(error)
             tasks = []
@@ -109,23 +160,30 @@ class _Benchmark:
         self.steps_left = len(tasks) + 1
         self._step_done()
 
-    def _enter(self, staged: Staged, sample_digest: str, file_digest: str) -> Entry:
-        name = self.file.name
+    def _enter(
+        self, file: DatasetFile, staged: Staged, sample_digest: str, file_digest: str
+    ) -> Entry:
+        name = file.name
         with self._service.database.writing() as connection:
             stored = datasets.load(connection, [name]).get(name)
             before = stored.info if stored else None
-            is_other = before and (
+            if not before or (
                 before.file_digest != file_digest and before.table_digest != staged.table_digest
-            )
-            if is_other and not self._options.replace:
-                raise InputError(
-                    "The meta-base has another table of this name. Rename the file, or pass "
-                    "--replace."
-                )
+            ):
+                if twin := datasets.name_of_table(connection, staged.table_digest):
+                    raise InputError(
+                        f"The meta-base already has this table, as {twin!r}. To rename it, "
+                        "remove that one first."
+                    )
+                if before and not self._options.replace:
+                    raise InputError(
+                        "The meta-base has another table of this name. Choose another name, or "
+                        "pass --replace (over HTTP, replace=true)."
+                    )
             info = DatasetInfo(
                 name=name,
-                family=self.file.family or (before.family if before else name),
-                origin=self.file.origin or (before.origin if before else ""),
+                family=file.family or (before.family if before else name),
+                origin=file.origin or (before.origin if before else ""),
                 rows=staged.report.rows,
                 columns=sum(column.used for column in staged.report.columns),
                 classes=staged.report.classes,
@@ -133,8 +191,10 @@ class _Benchmark:
                 sample_digest=sample_digest,
                 table_digest=staged.table_digest,
             )
-            datasets.save(connection, [Entry(info)])
-            return datasets.load(connection, [name])[name]
+            entry = _saved(connection, info)
+            with (self._folder / pipeline.SAMPLE).open("rb") as sample:
+                files.put(connection, samples, name, sample)
+            return entry
 
     def _stale_parts(self, entry: Entry) -> list[Task]:
         for result in entry.results().values():
@@ -188,7 +248,12 @@ class _Benchmark:
             self.outcome.unscored[result.algorithm] = result.reason or result.status
 
     def _store(self, part: Kind | Algorithm, entry: Entry) -> None:
+        name = entry.info.name
         with self._service.database.writing() as connection:
+            stored = datasets.load(connection, [name]).get(name)
+            if stored is None or stored.info != entry.info:  # saving would bring it back
+                self.outcome.error = "It was removed or replaced while it was being measured."
+                return
             datasets.save(connection, [entry])
         self.outcome.computed.append(part)
 
@@ -196,6 +261,11 @@ class _Benchmark:
         self.steps_left -= 1
         if not self.steps_left:
             shutil.rmtree(self._folder)
+
+
+def _saved(connection: Connection, info: DatasetInfo) -> Entry:
+    datasets.save(connection, [Entry(info)])
+    return datasets.load(connection, [info.name])[info.name]
 
 
 def _in_words(error: Exception) -> str:

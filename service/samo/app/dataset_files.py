@@ -27,11 +27,15 @@ def find_dataset_files(paths: Iterable[Path], family: str | None = None) -> list
     manifests = {folder: _manifest(folder) for folder in {file.parent for file in files}}
     described = []
     for file in files:
-        unzipped = _unzipped(Path(name_of(file)))
-        name = unzipped.stem if unzipped.suffix.lower() in _TABLE_SUFFIXES else unzipped.name
+        name = dataset_name(name_of(file))
         row = manifests[file.parent].get(name, {})
         described.append(DatasetFile(file, name, family or row.get("family"), row.get("origin")))
     return described
+
+
+def dataset_name(file_name: str) -> str:
+    unzipped = _unzipped(Path(file_name))
+    return unzipped.stem if unzipped.suffix.lower() in _TABLE_SUFFIXES else unzipped.name
 
 
 def name_of(file: Path) -> str:

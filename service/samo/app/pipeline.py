@@ -6,12 +6,14 @@ functions to its workers, such as the server, never loads them.
 
 import hashlib
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from samo.app.scratch import scratch_folder
 from samo.candidates.results import CandidateResult
+from samo.metafeatures.probe_names import SCOUTED
 from samo.names import Algorithm
 from samo.notices import Notice
 from samo.store.entries import KINDS, Kind
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 
 Numbers = dict[str, float]
 """Named values; NaN where undefined."""
+
+SAMPLE = "sample.npz"
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def kinds_for(*, probe: bool) -> tuple[Kind, ...]:
 
 def profile_here(table: "Table", kinds: tuple[Kind, ...]) -> Profile:
     """The whole pipeline in this process, for callers with one table and no warm workers."""
-    _, canonical = _reduce(table)
+    _, canonical = _reduce(table.dataset)
     return Profile(
         table.report, table.warnings, {kind: _measure(kind, canonical) for kind in kinds}
     )
@@ -83,19 +87,32 @@ def stage(source: Source, folder: Path) -> Staged:
 
 def stage_for_benchmark(source: Source, folder: Path) -> tuple[Staged, str, str]:
     """Also leaves the sample as the candidates see it, and returns its digest and the file's."""
+    from samo.app.samples import write_sample
+
     sample, staged = _stage(source, folder)
-    _put(folder / "sample", sample)
+    write_sample(sample, folder / SAMPLE)
     return staged, sample.digest(), source.digest()
 
 
-def measure_staged(kind: Kind, folder: Path) -> Numbers:
-    return _measure(kind, _get(folder / "table"))
+def stage_kept_sample(folder: Path) -> str:
+    """Stages the sample that is already in `folder`, and returns its canonical digest."""
+    from samo.app.samples import read_sample
+
+    _, canonical = _reduce(read_sample(folder / SAMPLE))
+    _put(folder / "table", canonical)
+    return canonical.digest()
+
+
+def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = SCOUTED) -> Numbers:
+    """The probe's values come in parts when `scouts` are only some of them."""
+    return _measure(kind, _get(folder / "table"), scouts)
 
 
 def score_staged(algorithm: Algorithm, folder: Path) -> CandidateResult:
+    from samo.app.samples import read_sample
     from samo.candidates.validation import cross_validate
 
-    return cross_validate(_get(folder / "sample"), algorithm)
+    return cross_validate(read_sample(folder / SAMPLE), algorithm)
 
 
 def warm_up() -> None:
@@ -107,31 +124,26 @@ def warm_up() -> None:
         profile_here(Source(path, path.name, ReadOptions(), Limits()).read(), KINDS)
 
 
-def scratch_folder() -> TemporaryDirectory[str]:
-    """Only this user can enter it, which is what makes the pickles in it safe to load."""
-    return TemporaryDirectory(prefix="samo-", ignore_cleanup_errors=True)
-
-
-def _reduce(table: "Table") -> tuple["Dataset", "CanonicalTable"]:
+def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:
     from samo.tables.canonical import canonical, reference_sample
 
-    sample = reference_sample(table.dataset)
+    sample = reference_sample(dataset)
     return sample, canonical(sample)
 
 
-def _measure(kind: Kind, table: "CanonicalTable") -> Numbers:
+def _measure(kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = SCOUTED) -> Numbers:
     if kind == "features":
         from samo.metafeatures.extraction import extract
 
         return extract(table)
     from samo.metafeatures.probe import run_probe
 
-    return run_probe(table)
+    return run_probe(table, scouts)
 
 
 def _stage(source: Source, folder: Path) -> tuple["Dataset", Staged]:
     table = source.read()
-    sample, canonical = _reduce(table)
+    sample, canonical = _reduce(table.dataset)
     _put(folder / "table", canonical)
     return sample, Staged(table.report, table.warnings, canonical.digest())
 

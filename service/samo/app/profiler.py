@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import threading
 from collections.abc import Hashable
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,17 +12,25 @@ from cachetools import LRUCache
 
 from samo.app import pipeline
 from samo.app.pipeline import Numbers, Profile, Source, Staged
+from samo.app.scratch import scratch_folder
 from samo.execution.pool import LocalPool, result_of
+from samo.metafeatures.probe_names import TEAMS
+from samo.names import Algorithm
 from samo.settings import Settings
 from samo.store.entries import Kind
 from samo.tables.options import ReadOptions
 
 _CACHE_BYTES = 32 * 2**20
 _CHUNK_BYTES = 2**20
+# The slowest first, so that the workers finish together.
+_PARTS: tuple[tuple[Kind, tuple[Algorithm, ...]], ...] = (
+    *(("probe", team) for team in TEAMS),
+    ("features", ()),
+)
 
 
 class Profiler:
-    """A request is one task that reads, then one for each kind of measurement.
+    """A request is one task that reads, then a few that measure.
 
     They share one queue, so a lone request spreads over idle workers, and under load each worker
     simply stays busy.
@@ -36,8 +45,7 @@ class Profiler:
     def profile(
         self, upload: BinaryIO, name: str, options: ReadOptions, kinds: tuple[Kind, ...]
     ) -> Profile:
-        with pipeline.scratch_folder() as scratch:
-            folder = Path(scratch)
+        with scratch_folder() as folder:
             source = Source(folder / "upload", name, options, self._limits)
             reading = (self._save(upload, source.path), name, options)
             staged: Staged | None = self._cache.get(reading)
@@ -66,19 +74,18 @@ class Profiler:
         self, staged: Staged, kinds: tuple[Kind, ...], folder: Path
     ) -> dict[Kind, Numbers]:
         values = self._remembered(staged, kinds)
-        tasks = {
-            kind: self._pool.submit(pipeline.measure_staged, kind, folder, seconds=self._seconds)
-            for kind in kinds
-            if kind not in values
-        }
+        missing: dict[Kind, Numbers] = {kind: {} for kind in kinds if kind not in values}
+        submit = partial(self._pool.submit, pipeline.measure_staged, seconds=self._seconds)
+        tasks = [(kind, submit(kind, folder, team)) for kind, team in _PARTS if kind in missing]
         try:
-            for kind, task in tasks.items():
-                values[kind] = result_of(task)
-                self._cache.put((staged.table_digest, kind), values[kind])
+            for kind, task in tasks:
+                missing[kind] |= result_of(task)
         finally:
-            for task in tasks.values():
+            for _, task in tasks:
                 task.cancel()
-        return values
+        for kind, numbers in missing.items():
+            self._cache.put((staged.table_digest, kind), numbers)
+        return values | missing
 
 
 class _Cache:

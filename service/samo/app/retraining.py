@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from samo.advisor.model import Model, Plan
 from samo.advisor.snapshot import Snapshot
-from samo.app.pipeline import scratch_folder
+from samo.app.scratch import scratch_folder
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.ensemble.blueprint import SearchSettings

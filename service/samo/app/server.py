@@ -1,18 +1,32 @@
-"""What a long-running process adds to the service: warm workers and a runner for jobs."""
+"""What a long-running process adds to the service: warm workers and runners for jobs."""
 
 import gc
+import os
 import threading
-from contextlib import suppress
-from typing import Any, Self
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
 
 from samo.app import retraining
-from samo.app.answers import Question
+from samo.app.answers import Question, Recommendation
+from samo.app.benchmarking import BenchmarkRequest, add_datasets
+from samo.app.dataset_files import DatasetFile
 from samo.app.profiler import Profiler
+from samo.app.scratch import delete_abandoned_scratch, scratch_folder
 from samo.app.service import Service
+from samo.app.verifying import VerifyOptions, VerifyRequest, verify
 from samo.app.workers import request_pool
-from samo.errors import SamoError, UnavailableError, WorkerError
+from samo.candidates.options import SplitOptions
+from samo.errors import InputError, SamoError, UnavailableError, WorkerError
 from samo.jobs import queue
 from samo.jobs.runner import Attempt, JobRunner
+from samo.store import files
+from samo.store.schema import uploads
 
 _USUAL = Question()
 
@@ -24,17 +38,24 @@ class Server:
         self.service = service
         self._pool = request_pool(service.settings)
         self.profiler = Profiler(self._pool, service.settings)
-        self._runner = JobRunner(service.database, {"retrain": self._retrain})
+        # Two, so that a user's verification never waits for hours of an admin's work.
+        self._runners = (
+            JobRunner(service.database, {"verify": self._verify}),
+            JobRunner(service.database, {"retrain": self._retrain, "benchmark": self._benchmark}),
+        )
         self._warming = threading.Thread(target=self._warm_up, name="warm-up", daemon=True)
         self._not_ready: str | None = "The workers are still warming up. Ask again in a moment."
 
     def __enter__(self) -> Self:
+        delete_abandoned_scratch()
         self._warming.start()
-        self._runner.start()
+        for runner in self._runners:
+            runner.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._runner.stop()
+        for runner in self._runners:
+            runner.stop()
         self._pool.close()
         self._warming.join()
 
@@ -44,11 +65,32 @@ class Server:
             raise UnavailableError(self._not_ready)
         self.service.active_models.get(_USUAL.metric, _USUAL.probe)
 
+    def recommend(
+        self,
+        upload: BinaryIO,
+        name: str,
+        options: SplitOptions,
+        question: Question,
+        verifying: VerifyOptions,
+    ) -> Recommendation:
+        seconds = verifying.budget(self.service.settings)
+
+        def start(connection: Connection, answer: Recommendation) -> queue.Job[Any]:
+            request = VerifyRequest.of(answer, options, seconds, verifying.exhaustive)
+            return queue.enqueue(connection, "verify", request, upload)
+
+        profile = partial(self.profiler.profile, upload, name, options.reading())
+        answer = self.service.recommend(question, profile, options, start if seconds else None)
+        if seconds:
+            self._wake()
+        return answer
+
     def start_retrain(self, request: retraining.RetrainRequest) -> queue.Job[Any]:
-        with self.service.database.writing() as connection:
-            job = queue.enqueue(connection, "retrain", request)
-        self._runner.wake()
-        return job
+        return self._start("retrain", request)
+
+    def start_benchmark(self, request: BenchmarkRequest, upload: BinaryIO) -> queue.Job[Any]:
+        self.service.settings.limits.enforce(bytes=upload.seek(0, os.SEEK_END))
+        return self._start("benchmark", request, upload)
 
     def job(self, job_id: str) -> queue.Job[Any]:
         with self.service.database.reading() as connection:
@@ -57,6 +99,18 @@ class Server:
     def cancel_job(self, job_id: str) -> queue.Job[Any]:
         with self.service.database.writing() as connection:
             return queue.cancel(connection, job_id)
+
+    def _start(
+        self, kind: str, request: BaseModel, upload: BinaryIO | None = None
+    ) -> queue.Job[Any]:
+        with self.service.database.writing() as connection:
+            job = queue.enqueue(connection, kind, request, upload)
+        self._wake()
+        return job
+
+    def _wake(self) -> None:
+        for runner in self._runners:
+            runner.wake()
 
     def _warm_up(self) -> None:
         try:
@@ -73,3 +127,29 @@ class Server:
         request = retraining.RetrainRequest.model_validate(attempt.claim.request)
         earlier = retraining.RetrainResult.model_validate(attempt.claim.result or {})
         retraining.retrain(self.service, request, attempt.progress, earlier, attempt.save)
+
+    def _verify(self, attempt: Attempt) -> None:
+        request = VerifyRequest.model_validate(attempt.claim.request)
+        save = partial(self._save, attempt)
+        with self._upload_of(attempt) as path:
+            save(verify(self.service.settings, path, request, attempt.progress, save))
+
+    def _benchmark(self, attempt: Attempt) -> None:
+        request = BenchmarkRequest.model_validate(attempt.claim.request)
+        with self._upload_of(attempt) as path:
+            file = DatasetFile(path, request.name, request.family, request.origin)
+            [outcome] = add_datasets(self.service, [file], request, attempt.progress)
+        self._save(attempt, outcome)
+        if outcome.error:
+            raise InputError(outcome.error)
+
+    def _save(self, attempt: Attempt, result: BaseModel) -> None:
+        with self.service.database.writing() as connection:
+            attempt.save(connection, result)
+
+    @contextmanager
+    def _upload_of(self, attempt: Attempt) -> Iterator[Path]:
+        with scratch_folder() as folder:
+            with self.service.database.reading() as connection:
+                files.fetch(connection, uploads, attempt.claim.id, folder / "upload")
+            yield folder / "upload"

@@ -1,7 +1,7 @@
 """One database and the use cases that need nothing more. Long work has modules of its own."""
 
 from collections.abc import Callable, Collection
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field
 from sqlalchemy import URL, Connection
@@ -11,7 +11,12 @@ from samo.app import transfer
 from samo.app.active_models import ActiveModels
 from samo.app.answers import Question, Recommendation
 from samo.app.pipeline import Profile, kinds_for
+from samo.app.verifying import VerifyRequest
+from samo.candidates.options import SplitOptions
+from samo.candidates.standings import Standings
+from samo.jobs import queue
 from samo.names import Algorithm
+from samo.notices import Notice
 from samo.settings import Settings
 from samo.spelling import AnyMetric
 from samo.store import datasets, history, models
@@ -19,6 +24,16 @@ from samo.store.database import Database
 from samo.store.entries import DatasetInfo, Entry, Kind, snapshot_of
 from samo.store.folder import read_folder
 from samo.store.paging import BY_NAME, Page, PageQuery
+from samo.store.verifications import Verification
+
+JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]
+
+_NO_OPTIONS = SplitOptions()
+_OTHER_FOLDS = Notice(
+    code="predicted_for_shuffled_folds",
+    message="The predictions are for shuffled folds. Only a verification and the exported script "
+    "use the group or time column, and their scores may be lower.",
+)
 
 
 class DatasetQuery(PageQuery, frozen=True):
@@ -49,25 +64,45 @@ class Service:
         self.database.close()
 
     def recommend(
-        self, question: Question, profile: Callable[[tuple[Kind, ...]], Profile]
+        self,
+        question: Question,
+        profile: Callable[[tuple[Kind, ...]], Profile],
+        options: SplitOptions = _NO_OPTIONS,
+        start: JobMaker | None = None,
     ) -> Recommendation:
-        """`profile` measures the caller's table, wherever the door prefers to have that done."""
+        """`profile` measures the caller's table, wherever the door prefers to have that done.
+
+        `start` queues the verification, in the transaction that stores the answer.
+        """
         model = self.active_models.get(question.metric, question.probe)
         answer = model.answer(question, profile(kinds_for(probe=question.probe)))
+        if options.fold_column is not None:
+            answer = answer.model_copy(update={"warnings": [*answer.warnings, _OTHER_FOLDS]})
         summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))
         entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:
-            history.add(connection, entry, answer.model_dump_json())
-        return answer
+            history.add(connection, entry, answer.model_dump_json(), options)
+            return _linked(connection, answer, start(connection, answer)) if start else answer
+
+    def keep_verification(
+        self, answer: Recommendation, request: VerifyRequest, standings: Standings
+    ) -> Recommendation:
+        """For a race that the caller ran itself, so that its rows never entered the database."""
+        with self.database.writing() as connection:
+            job = queue.record(connection, "verify", request, standings)
+            return _linked(connection, answer, job)
 
     def list_history(self, query: history.HistoryQuery) -> Page[history.HistoryEntry]:
         with self.database.reading() as connection:
             return history.page(connection, query)
 
     def past_answer(self, entry_id: str) -> str:
-        """The JSON that was answered, to the byte."""
+        """The JSON that was answered, with its verification as that stands now."""
         with self.database.reading() as connection:
-            return history.answer(connection, entry_id)
+            text, verification = history.answer(connection, entry_id)
+        if verification is None:
+            return text
+        return Recommendation.model_validate_json(text).verified_by(verification).model_dump_json()
 
     def forget(self, entry_id: str) -> None:
         with self.database.writing() as connection:
@@ -97,6 +132,11 @@ class Service:
         self.active_models.stand_by(version_id, *self.active_models.stored(version_id))
         with self.database.writing() as connection:
             return models.activate(connection, version_id)
+
+
+def _linked(connection: Connection, answer: Recommendation, job: queue.Job[Any]) -> Recommendation:
+    history.link_job(connection, answer.id, job.id)
+    return answer.verified_by(Verification.of(job.id, job.status, job.result, job.error))
 
 
 def _database_url(settings: Settings) -> str | URL:

@@ -62,7 +62,7 @@ def race(
         while due := referee.next_round():
             backlog = deque(map(task, _in_running_order(due, referee, pool.workers)))
             run_tasks(pool, backlog, watch_the_clock)
-    return referee.standings(out_of_time=True)
+    return referee.standings().stopped("The time was up.")
 
 
 def _attempt(course: Course, runner: Runner, stage: int, latest_start: float) -> Trial | str | None:

@@ -69,13 +69,12 @@ class Referee:
         depth = min((len(self.trials[runner]) for runner in wanted), default=0)
         return [runner for runner in wanted if len(self.trials[runner]) == depth]
 
-    def standings(self, *, out_of_time: bool = False) -> Standings:
+    def standings(self) -> Standings:
         scored = self._scored()
         winner = self._leader(scored, [runner for runner in self._entrants if runner in scored])
         wanted = self._wanted()
         rows = {
-            runner: self._row(runner, scored, winner, runner in wanted, out_of_time)
-            for runner in self.trials
+            runner: self._row(runner, scored, winner, runner in wanted) for runner in self.trials
         }
 
         def place(runner: Runner) -> tuple[object, ...]:
@@ -179,12 +178,7 @@ class Referee:
         return priced
 
     def _row(
-        self,
-        runner: Runner,
-        scored: dict[Runner, list[Trial]],
-        winner: Runner | None,
-        wanted: bool,
-        out_of_time: bool,
+        self, runner: Runner, scored: dict[Runner, list[Trial]], winner: Runner | None, wanted: bool
     ) -> Measured:
         numbers = self._numbers(scored[runner]) if runner in scored else {}
         tied = False
@@ -198,8 +192,6 @@ class Referee:
         status: Status
         if runner in self._halted:
             status, reason = self._halted[runner]
-        elif wanted and out_of_time:
-            status, reason = "timed_out", "The time was up."
         elif wanted or finished or tied or runner in REFERENCES:
             status, reason = "running" if wanted else "measured", None
         else:

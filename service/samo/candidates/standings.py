@@ -1,6 +1,7 @@
 """What a race has measured so far. Light to import, for code that only stores or shows it."""
 
-from typing import Literal, get_args
+from collections.abc import Sequence
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, Field
 
@@ -48,3 +49,23 @@ class Standings(BaseModel, frozen=True):
     )
     scheme: Scheme | None = Field(default=None, description="How the folds were made")
     cpu_seconds: float = Field(default=0, description="Of the candidates' finished fits, in all")
+
+    @classmethod
+    def before_the_start(cls, algorithms: Sequence[Algorithm]) -> Self:
+        return cls(
+            results=[
+                Placed(rank=rank, algorithm=algorithm, status="running")
+                for rank, algorithm in enumerate(algorithms, start=1)
+            ],
+            references=[Measured(algorithm=name, status="running") for name in REFERENCES],
+        )
+
+    def stopped(self, reason: str) -> Self:
+        """Those still running are timed out, and keep the scores that they have."""
+        change = {"status": "timed_out", "reason": reason}
+        return self.model_copy(
+            update={
+                name: [r.model_copy(update=change) if r.status == "running" else r for r in rows]
+                for name, rows in (("results", self.results), ("references", self.references))
+            }
+        )

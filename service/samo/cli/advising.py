@@ -1,5 +1,6 @@
-"""`samo recommend`, `samo features` and `samo history`."""
+"""`samo recommend`, `samo features`, `samo history` and `samo pipeline`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,9 +18,11 @@ from samo.cli.options import (
     open_service,
     with_reading,
 )
+from samo.errors import InputError
 from samo.names import ALGORITHMS
 
 if TYPE_CHECKING:
+    from samo.tables.options import ReadOptions
     from samo.tables.reading import Table
 
 app = typer.Typer()
@@ -35,24 +38,54 @@ def recommend(
     candidates: Annotated[
         list[str] | None, Option(metavar="A,B", help=f"Rank only some of {', '.join(ALGORITHMS)}.")
     ] = None,
+    verify: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Then measure them on the table, for at most this long."),
+    ] = None,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Measure all of them on every fold.")
+    ] = False,
+    group: Annotated[
+        str | None, Option(metavar="COLUMN", help="Keep rows with one value of it in one fold.")
+    ] = None,
+    time: Annotated[
+        str | None, Option(metavar="COLUMN", help="Train on its past, and test on its future.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Rank the nine classifiers for a table.
 
-    Example: samo recommend churn.csv --target churned --metric f1
+    Example: samo recommend churn.csv --target churned --metric f1 --verify 30
     """
+    from samo.app import verifying
     from samo.app.answers import Question
     from samo.app.pipeline import profile_here
+    from samo.candidates.options import SplitOptions
     from samo.cli import output, views
+    from samo.settings import load_settings
 
     question = Question.model_validate(
         {"metric": metric, "probe": probe, "candidates": candidates or ALGORITHMS}
     )
-    table = _read(file, reading)
+    options = SplitOptions(**reading, group=group, time=time)
+    wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)
+    seconds = wish.budget(load_settings())
+    if seconds and file.exists() and not file.is_file():
+        raise InputError("A verification reads the table again, so it needs a file, not a pipe.")
+    table = _read(file, options.reading())
     with open_service() as service:
         # For one table, starting a worker would take longer than the work that it could share.
-        answer = service.recommend(question, lambda kinds: profile_here(table, kinds))
-    output.show(answer, as_json, views.recommendation)
+        answer = service.recommend(question, lambda kinds: profile_here(table, kinds), options)
+        if not as_json:
+            views.recommendation(answer)
+        if seconds:
+            request = verifying.VerifyRequest.of(answer, options, seconds, exhaustive)
+            with output.progress_bar("Verifying") as progress:
+                standings = verifying.verify(
+                    service.settings, file.resolve(), request, progress, views.announcer()
+                )
+            answer = service.keep_verification(answer, request, standings)
+    output.show(answer, as_json, views.verification)
 
 
 @app.command()
@@ -62,20 +95,20 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
     from samo.app.answers import MetaFeatures
     from samo.app.pipeline import kinds_for, profile_here
     from samo.cli import output, views
+    from samo.tables.options import ReadOptions
 
-    profile = profile_here(_read(file, reading), kinds_for(probe=False))
+    profile = profile_here(_read(file, ReadOptions(**reading)), kinds_for(probe=False))
     output.show(MetaFeatures.of(profile), as_json, views.meta_features)
 
 
-def _read(file: Path, reading: Given) -> "Table":
+def _read(file: Path, options: "ReadOptions") -> "Table":
     from samo.app.dataset_files import name_of
     from samo.app.pipeline import Source
     from samo.execution.pool import use_one_thread
     from samo.settings import load_settings
-    from samo.tables.options import ReadOptions
 
     use_one_thread()
-    return Source(file, name_of(file), ReadOptions(**reading), load_settings().limits).read()
+    return Source(file, name_of(file), options, load_settings().limits).read()
 
 
 @app.command()
@@ -88,20 +121,47 @@ def history(
     before: Annotated[str | None, Option(help="Up to, but without, this date or time.")] = None,
     limit: Limit = 50,
     cursor: Cursor = None,
+    as_csv: Annotated[
+        bool, Option("--csv", help="Print all that pass the filters, as CSV.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """List past recommendations, newest first."""
     from samo.app.answers import Recommendation
+    from samo.app.exporting import history_csv
     from samo.cli import output, views
-    from samo.store.history import HistoryQuery
+    from samo.store.history import HistoryFilters, HistoryQuery
 
-    filters = {"metric": metric, "top_algorithm": top_algorithm, "dataset": dataset}
-    query = HistoryQuery.model_validate(
-        filters | {"since": since, "before": before, "limit": limit, "cursor": cursor}
-    )
+    if as_csv and (as_json or id or cursor):
+        raise InputError("--csv prints the whole list. Leave out --json, --cursor and the id.")
+    chosen = {"metric": metric, "top_algorithm": top_algorithm, "dataset": dataset}
+    filters = HistoryFilters.model_validate(chosen | {"since": since, "before": before})
+    query = HistoryQuery(**dict(filters), limit=limit, cursor=cursor)
     with open_service() as service:
-        if id:
+        if as_csv:
+            sys.stdout.buffer.writelines(history_csv(service, filters))
+        elif id:
             answer = Recommendation.model_validate_json(service.past_answer(id))
-            output.show(answer, as_json, views.recommendation)
+            if not as_json:
+                views.recommendation(answer)
+            output.show(answer, as_json, views.verification)
         else:
             output.show(service.list_history(query), as_json, views.history)
+
+
+@app.command()
+def pipeline(
+    id: Annotated[str, typer.Argument(metavar="ID", help="A recommendation in the history.")],
+    algorithm: Annotated[
+        str | None, Option(help="By default the measured winner, or else the predicted one.")
+    ] = None,
+) -> None:
+    """Print a Python script that cross-validates a candidate, then fits and saves it.
+
+    Example: samo pipeline ID > train.py
+    """
+    from samo.app.exporting import ScriptQuery, pipeline_script
+
+    query = ScriptQuery.model_validate({"algorithm": algorithm})
+    with open_service() as service:
+        print(pipeline_script(service, id, query), end="")

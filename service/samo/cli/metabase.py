@@ -1,7 +1,7 @@
 """`samo metabase ...`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -9,9 +9,13 @@ from typer import Argument, Option
 from samo.cli.options import Cursor, Given, Json, Limit, MetricName, open_service, with_reading
 from samo.errors import InputError
 
+if TYPE_CHECKING:
+    from samo.app.benchmarking import Outcome
+
 app = typer.Typer(help="The benchmarked datasets that models learn from.", no_args_is_help=True)
 
 Folder = Annotated[Path, Argument(metavar="FOLDER")]
+Seconds = Annotated[float, Option(help="Time limit for one candidate on one dataset.")]
 
 
 @app.command()
@@ -20,7 +24,7 @@ def add(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, or folders of them.")],
     reading: Given,
     family: Annotated[str | None, Option(help="Mark them as sharing underlying data.")] = None,
-    seconds: Annotated[float, Option(help="Time limit for one candidate on one dataset.")] = 600,
+    seconds: Seconds = 600,
     replace: Annotated[
         bool, Option("--replace", help="Let another table take a name that is in use.")
     ] = False,
@@ -32,7 +36,7 @@ def add(
     """
     from samo.app.benchmarking import BenchmarkOptions, add_datasets
     from samo.app.dataset_files import find_dataset_files
-    from samo.cli import output, views
+    from samo.cli import output
 
     options = BenchmarkOptions.model_validate(
         {"reading": reading, "seconds": seconds, "replace": replace}
@@ -40,10 +44,27 @@ def add(
     files = find_dataset_files(paths, family)
     with open_service() as service, output.progress_bar("Benchmarking") as progress:
         outcomes = add_datasets(service, files, options, progress)
+    _report(outcomes, as_json)
+
+
+@app.command()
+def refresh(seconds: Seconds = 600, as_json: Json = False) -> None:
+    """Measure what is missing or stale again, from the samples that `add` has kept."""
+    from samo.app.benchmarking import BenchmarkOptions, refresh_datasets
+    from samo.cli import output
+
+    with open_service() as service, output.progress_bar("Benchmarking") as progress:
+        outcomes = refresh_datasets(service, BenchmarkOptions(seconds=seconds), progress)
+    _report(outcomes, as_json)
+
+
+def _report(outcomes: "list[Outcome]", as_json: bool) -> None:
+    from samo.cli import output, views
+
     output.show(outcomes, as_json, views.benchmarked)
     if failed := [outcome for outcome in outcomes if outcome.error]:
         first = failed[0]
-        raise InputError(f"{len(failed)} of {len(files)} failed. {first.name}: {first.error}")
+        raise InputError(f"{len(failed)} of {len(outcomes)} failed. {first.name}: {first.error}")
 
 
 @app.command("list")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from samo.cli.output import print_next_cursor, print_table, say
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from samo.app.retraining import RetrainResult
     from samo.app.service import DatasetSummary
     from samo.app.transfer import Exported, Imported
+    from samo.candidates.standings import Measured, Standings
     from samo.store.history import HistoryEntry
     from samo.store.models import ModelVersion
     from samo.store.paging import Page
@@ -51,6 +53,69 @@ def recommendation(answer: Recommendation) -> None:
     _warnings(answer)
 
 
+def verification(answer: Recommendation) -> None:
+    """What follows the prediction."""
+    if race := answer.verification:
+        say()
+        if race.status != "succeeded":
+            say(f"The verification's status is {race.status}. {race.error or ''}")
+        _standings(race, answer.metric)
+    say(f"For the code: samo pipeline {answer.id}")
+
+
+def announcer() -> Callable[[Standings], None]:
+    """Tells standard error whenever a race has a new best result."""
+    said = None
+
+    def announce(race: Standings) -> None:
+        nonlocal said
+        best = race.results[0]
+        if race.winner and said != (news := (race.winner, best.score, best.rows)):
+            said = news
+            print(
+                "Best so far: {}, {:.3f} when trained on {:,} rows".format(*news), file=sys.stderr
+            )
+
+    return announce
+
+
+def _standings(race: Standings, metric: str) -> None:
+    print_table(
+        (
+            *("rank", "algorithm", f"measured {metric}", "95% interval"),
+            *("trained on", "folds", "fit time", "status"),
+        ),
+        [
+            *((row.rank, *_measured_cells(row, row.status)) for row in race.results),
+            *(
+                (None, *_measured_cells(row, f"{row.status}, for reference"))
+                for row in race.references
+            ),
+        ],
+    )
+    say()
+    tied = [row.algorithm for row in race.results[1:] if row.tied]
+    if not race.winner:
+        say("Nothing has a measured score.")
+    elif tied:
+        say(f"Measured best: {race.winner}, but tied with {', '.join(tied)}.")
+    else:
+        say(f"Measured best: {race.winner}.")
+    for row in (*race.results, *race.references):
+        if row.status == "failed":
+            say(f"{row.algorithm} failed. {row.reason}")
+
+
+def _measured_cells(row: Measured, status: str) -> tuple[object, ...]:
+    status = status.replace("_", " ")
+    if row.score is None or row.interval is None:
+        return row.algorithm, *[None] * 5, status
+    return (
+        *(row.algorithm, f"{row.score:.3f}", "{:.3f} - {:.3f}".format(*row.interval)),
+        *(f"{row.rows:,}", "sample" if row.sampled else row.folds, f"{row.seconds:,.3f} s", status),
+    )
+
+
 def meta_features(answer: MetaFeatures) -> None:
     _table_heading(answer)
     values = {name: f"{v:.6g}" for name, v in answer.meta_features.items() if v is not None}
@@ -78,9 +143,13 @@ def _warnings(answer: MetaFeatures) -> None:
 
 def history(page: Page[HistoryEntry]) -> None:
     print_table(
-        ("id", "time (UTC)", "dataset", "metric", "first"),
+        ("id", "time (UTC)", "dataset", "metric", "predicted", "measured", "regret", "confirmed"),
         (
-            (e.id, f"{e.created_at:%Y-%m-%d %H:%M}", e.dataset.name, e.metric, e.top_algorithm)
+            (
+                *(e.id, f"{e.created_at:%Y-%m-%d %H:%M}", e.dataset.name, e.metric),
+                e.top_algorithm,
+                *map(dict(e.verification or {}).get, ("winner", "regret", "confirmed")),
+            )
             for e in page.items
         ),
     )

@@ -13,7 +13,7 @@ from samo.execution.pool import LocalPool
 Progress = Callable[[float], None]
 """Is told the fraction done, several times a second, and may raise to cancel the work."""
 
-_TICK_SECONDS = 0.2
+TICK_SECONDS = 0.2
 _FRACTION = struct.Struct("d")
 
 
@@ -37,7 +37,7 @@ def run_tasks(pool: LocalPool, backlog: deque[Task], tick: Callable[[], None]) -
             while backlog and len(running) <= pool.workers:
                 task = backlog.popleft()
                 running[pool.submit(task.work, seconds=task.seconds)] = task
-            for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
+            for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
                 running.pop(future).then(future)
             tick()
     finally:

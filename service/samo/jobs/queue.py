@@ -1,18 +1,21 @@
 """The jobs table. Every write by a runner names its attempt, so a runner that lost it is mute."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, BinaryIO, Generic, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from samo.errors import NotFoundError
+from samo.store import files
+from samo.store.database import erase
 from samo.store.identity import new_id
-from samo.store.schema import jobs
+from samo.store.schema import jobs, uploads
+from samo.store.statuses import UNFINISHED, JobStatus
 
-Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 Result = TypeVar("Result")
 
 LEASE_SECONDS = 20.0
@@ -28,7 +31,7 @@ _EPOCH_SECONDS = {
 class Job(BaseModel, Generic[Result], frozen=True):
     id: str
     kind: str
-    status: Status
+    status: JobStatus
     created_at: datetime
     progress: float = Field(description="From 0 to 1")
     result: Result | None = Field(description="Grows while the job runs")
@@ -46,7 +49,10 @@ class Claim:
     result: Any
 
 
-def enqueue(connection: Connection, kind: str, request: BaseModel) -> Job[Any]:
+def enqueue(
+    connection: Connection, kind: str, request: BaseModel, upload: BinaryIO | None = None
+) -> Job[Any]:
+    """The upload is kept until the job ends, however it ends."""
     job_id = new_id()
     connection.execute(
         jobs.insert().values(
@@ -60,6 +66,16 @@ def enqueue(connection: Connection, kind: str, request: BaseModel) -> Job[Any]:
             progress=0.0,
         )
     )
+    if upload:
+        files.put(connection, uploads, job_id, upload)
+    return find(connection, job_id)
+
+
+def record(connection: Connection, kind: str, request: BaseModel, result: BaseModel) -> Job[Any]:
+    """A job that its caller has already done."""
+    job_id = enqueue(connection, kind, request).id
+    done = {"status": "succeeded", "progress": 1.0, "result": result.model_dump(mode="json")}
+    connection.execute(jobs.update().filter_by(id=job_id).values(done))
     return find(connection, job_id)
 
 
@@ -72,14 +88,19 @@ def find(connection: Connection, job_id: str) -> Job[Any]:
 
 def cancel(connection: Connection, job_id: str) -> Job[Any]:
     """A job that has already ended stays as it is."""
-    unfinished = jobs.c.status.in_(("queued", "running"))
+    unfinished = jobs.c.status.in_(UNFINISHED)
     connection.execute(
         jobs.update().where(jobs.c.id == job_id, unfinished).values(status="cancelled")
     )
+    _erase_spent_uploads(connection)
     return find(connection, job_id)
 
 
-def claim(connection: Connection, lease_seconds: float = LEASE_SECONDS) -> Claim | None:
+def claim(
+    connection: Connection,
+    lease_seconds: float = LEASE_SECONDS,
+    kinds: Collection[str] | None = None,
+) -> Claim | None:
     """Takes the oldest job that is waiting, or whose runner has stopped renewing its lease."""
     abandoned = (jobs.c.status == "running") & (jobs.c.lease_ends < _now(connection))
     connection.execute(
@@ -90,9 +111,11 @@ def claim(connection: Connection, lease_seconds: float = LEASE_SECONDS) -> Claim
             error=f"The server died {ATTEMPTS} times while running this job. Check its memory.",
         )
     )
+    _erase_spent_uploads(connection)
     oldest = (
         sa.select(jobs.c.id)
         .where((jobs.c.status == "queued") | abandoned, jobs.c.attempts_left > 0)
+        .where(sa.true() if kinds is None else jobs.c.kind.in_(kinds))
         .order_by(jobs.c.created_at)
         .limit(1)
         .with_for_update(skip_locked=True)
@@ -123,7 +146,15 @@ def release(connection: Connection, held: Claim) -> bool:
 def write(connection: Connection, held: Claim, **columns: object) -> bool:
     """False, with nothing written, if the job was cancelled or has passed to another runner."""
     still_held = jobs.update().filter_by(id=held.id, attempt=held.attempt, status="running")
-    return connection.execute(still_held.values(columns)).rowcount == 1
+    written = connection.execute(still_held.values(columns)).rowcount == 1
+    if "status" in columns:
+        _erase_spent_uploads(connection)
+    return written
+
+
+def _erase_spent_uploads(connection: Connection) -> None:
+    unfinished = sa.select(jobs.c.id).where(jobs.c.status.in_(UNFINISHED))
+    erase(connection, uploads.delete().where(uploads.c.owner.not_in(unfinished)))
 
 
 def _now(connection: Connection) -> sa.ColumnElement[float]:

@@ -1,4 +1,4 @@
-"""A thread that claims jobs and runs them, one at a time."""
+"""A thread that claims jobs of its own kinds and runs them, one at a time."""
 
 import logging
 import threading
@@ -69,7 +69,7 @@ class JobRunner:
         while not self._stopping.is_set():
             try:
                 with self._database.writing() as connection:
-                    claim = queue.claim(connection)
+                    claim = queue.claim(connection, kinds=list(self._handlers))
                 if claim:
                     self._run(Attempt(claim))
                     continue

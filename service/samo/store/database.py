@@ -1,8 +1,8 @@
 """Connections, transactions and migrations."""
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +13,7 @@ from samo import bundled
 from samo.errors import UnavailableError
 from samo.store.schema import REVISION
 
+_ERASED = "erased"
 _SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
     "journal_mode = WAL",  # readers never wait for the writer
@@ -26,6 +27,7 @@ class Database:
     """Opening one migrates it. `fill` runs in the transaction that creates the tables."""
 
     def __init__(self, url: str | sa.URL, fill: Callable[[Connection], object]) -> None:
+        self._log_holds_erased_rows = False
         try:
             self._engine = sa.create_engine(url, hide_parameters=True)
             if self._engine.dialect.name == "sqlite":
@@ -49,12 +51,31 @@ class Database:
     def reading(self) -> AbstractContextManager[Connection]:
         return self._engine.connect()
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
         """One transaction, committed unless the block raises."""
-        return self._writer.begin()
+        with self._writer.begin() as connection:
+            yield connection
+            erased = connection.info.pop(_ERASED, False)
+        if (erased or self._log_holds_erased_rows) and self._engine.dialect.name == "sqlite":
+            self._empty_log()
+
+    def _empty_log(self) -> None:
+        """`secure_delete` zeroes the freed pages, but the write-ahead log has their old copies."""
+        with closing(self._engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._log_holds_erased_rows = bool(cursor.fetchall()[0][0])  # busy: try again later
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def erase(connection: Connection, deletion: sa.Delete) -> int:
+    """Deletes rows so that, once committed, SQLite's files no longer hold them. Counts them."""
+    if count := connection.execute(deletion).rowcount:
+        connection.info[_ERASED] = True
+    return count
 
 
 def upsert(connection: Connection, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from samo.advisor.snapshot import Values
 from samo.candidates.results import CandidateResult
 from samo.errors import NotFoundError
-from samo.store.database import upsert
+from samo.store.database import erase, upsert
 from samo.store.entries import DatasetInfo, Entry, Measurement, Score
-from samo.store.schema import datasets, measurements, scores
+from samo.store.schema import datasets, measurements, samples, scores
 
 _VALUES = TypeAdapter(Values)
 
@@ -25,6 +25,7 @@ def save(connection: Connection, entries: Sequence[Entry]) -> None:
             connection.execute(measurements.delete().filter_by(dataset=info.name))
         if info.sample_digest != stored[info.name].sample_digest:
             connection.execute(scores.delete().filter_by(dataset=info.name))
+            erase(connection, samples.delete().filter_by(owner=info.name))
 
     upsert(connection, datasets, [dict(entry.info) for entry in entries])
     measurement_rows = [
@@ -64,13 +65,19 @@ def following(connection: Connection, after: str | None, limit: int) -> list[Ent
     return list(load(connection, connection.scalars(names).all()).values())
 
 
+def name_of_table(connection: Connection, table_digest: str) -> str | None:
+    """The dataset with this content, whatever the order and the names of its rows and columns."""
+    names = sa.select(datasets.c.name).filter_by(table_digest=table_digest).order_by("name")
+    return connection.scalars(names).first()
+
+
 def remove(connection: Connection, names: Collection[str]) -> None:
     """All of them or none. Models keep their own snapshots, so they go on answering."""
     if unknown := sorted(set(names) - set(_infos(connection, names))):
         raise NotFoundError(
             f"The meta-base has no dataset {unknown[0]!r}. `samo metabase list` shows the names."
         )
-    connection.execute(datasets.delete().where(datasets.c.name.in_(names)))
+    erase(connection, datasets.delete().where(datasets.c.name.in_(names)))
 
 
 def _infos(connection: Connection, names: Collection[str] | None) -> dict[str, DatasetInfo]:

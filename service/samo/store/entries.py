@@ -88,6 +88,10 @@ class Entry:
             if (score := self.scores.get(algorithm)) and score.version == versions.candidates
         }
 
+    def has_stale_parts(self) -> bool:
+        """Or missing ones."""
+        return None in map(self.values, KINDS) or len(self.results()) < len(ALGORITHMS)
+
     def known(self, versions: Versions = CURRENT) -> KnownDataset | None:
         """None until all is measured and there are two scores to compare."""
         features, probe = (self.values(kind, versions) for kind in KINDS)

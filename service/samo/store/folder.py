@@ -28,6 +28,7 @@ from samo.store.entries import (
     unpack_snapshot,
     version_of,
 )
+from samo.store.spreadsheet import inert
 
 _MARKER = "versions.json"
 _PATTERNS = (
@@ -36,9 +37,6 @@ _PATTERNS = (
     "snapshots/*.json.gz",
 )
 _SCORE_COLUMNS = ("name", "algorithm", "status", "fold", *FoldScore.model_fields, "reason")
-
-# A spreadsheet would run text that starts like this; an apostrophe before it keeps it text.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
 @dataclass(frozen=True)
@@ -110,9 +108,7 @@ def _csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return inert(value)
 
 
 def read_folder(folder: Path) -> Metabase:

@@ -1,18 +1,21 @@
 """Queries on past recommendations. Each is kept as the very text that was answered."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import Connection
 
 from samo.advisor.advice import RankedAlgorithm
+from samo.candidates.options import SplitOptions
 from samo.errors import NotFoundError
 from samo.names import Algorithm, Metric
 from samo.spelling import AnyMetric
+from samo.store.database import erase
 from samo.store.paging import BY_AGE, Page, PageQuery
-from samo.store.schema import HISTORY_FILTERS, recommendations
+from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
+from samo.store.verifications import Comparison, Verification
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -25,12 +28,16 @@ def _in_utc(moment: datetime) -> datetime:
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 
-class HistoryQuery(PageQuery, frozen=True):
+class HistoryFilters(BaseModel, frozen=True, extra="forbid"):
     metric: AnyMetric | None = None
     top_algorithm: Algorithm | None = None
     dataset: str | None = Field(default=None, description="The table's name, exactly")
     since: Moment | None = Field(default=None, description="From this time on; UTC unless given")
     before: Moment | None = Field(default=None, description="Up to, but without, this time")
+
+
+class HistoryQuery(HistoryFilters, PageQuery, frozen=True):
+    pass
 
 
 class ModelId(BaseModel, frozen=True):
@@ -54,37 +61,52 @@ class HistoryEntry(BaseModel, frozen=True):
     model: ModelId
     dataset: TableOutline
     ranking: list[RankedAlgorithm]
+    verification: Comparison | None = None
 
 
-def add(connection: Connection, entry: HistoryEntry, answer: str) -> None:
+def add(connection: Connection, entry: HistoryEntry, answer: str, options: SplitOptions) -> None:
     connection.execute(
         recommendations.insert(),
         {
             **entry.model_dump(include={"id", "created_at", "metric", "top_algorithm"}),
             "dataset": entry.dataset.name,
             "summary": entry.model_dump_json(),
+            "options": options.model_dump_json(exclude_defaults=True),
             "answer": answer,
         },
     )
 
 
-def answer(connection: Connection, entry_id: str) -> str:
-    text: str | None = connection.scalar(sa.select(recommendations.c.answer).filter_by(id=entry_id))
-    if text is None:
+def link_job(connection: Connection, entry_id: str, job_id: str) -> None:
+    """Makes the job the entry's verification."""
+    link = recommendations.update().filter_by(id=entry_id).values(job_id=job_id)
+    if not connection.execute(link).rowcount:
         raise _unknown(entry_id)
-    return text
+
+
+def answer(connection: Connection, entry_id: str) -> tuple[str, Verification | None]:
+    row = _one(connection, entry_id, "answer")
+    return row.answer, _verification(row)
+
+
+def entry_and_options(connection: Connection, entry_id: str) -> tuple[HistoryEntry, SplitOptions]:
+    row = _one(connection, entry_id, "summary", "options")
+    return _entry(row), SplitOptions.model_validate_json(row.options)
 
 
 def delete(connection: Connection, entry_id: str) -> None:
-    if not connection.execute(recommendations.delete().filter_by(id=entry_id)).rowcount:
-        raise _unknown(entry_id)
+    """Its verification goes too, which stops it and deletes its upload."""
+    job_id = _one(connection, entry_id).job_id
+    erase(connection, recommendations.delete().filter_by(id=entry_id))
+    erase(connection, jobs.delete().filter_by(id=job_id))
 
 
 def page(connection: Connection, query: HistoryQuery) -> Page[HistoryEntry]:
     created_at, entry_id = recommendations.c["created_at", "id"]
+    filters = query.model_dump(include=set(HISTORY_FILTERS), exclude_none=True)
     select = (
-        sa.select(recommendations.c.summary)
-        .filter_by(**query.model_dump(include=set(HISTORY_FILTERS), exclude_none=True))
+        _with_job("summary")
+        .where(*(recommendations.c[name] == value for name, value in filters.items()))
         .order_by(created_at.desc(), entry_id.desc())
         .limit(query.limit + 1)
     )
@@ -94,8 +116,33 @@ def page(connection: Connection, query: HistoryQuery) -> Page[HistoryEntry]:
     bounds = [query.last_key(BY_AGE), (query.before, "") if query.before else None]
     if bound := min(filter(None, bounds), default=None):
         select = select.where(sa.tuple_(created_at, entry_id) < bound)
-    entries = [HistoryEntry.model_validate_json(text) for text in connection.scalars(select)]
+    entries = [_entry(row) for row in connection.execute(select)]
     return query.page(entries, BY_AGE, lambda entry: (entry.created_at, entry.id))
+
+
+def _with_job(*columns: str) -> sa.Select[Any]:
+    return sa.select(
+        *recommendations.c[("job_id", *columns)], *jobs.c["status", "result", "error"]
+    ).outerjoin_from(recommendations, jobs, recommendations.c.job_id == jobs.c.id)
+
+
+def _one(connection: Connection, entry_id: str, *columns: str) -> sa.Row[Any]:
+    row = connection.execute(_with_job(*columns).where(recommendations.c.id == entry_id)).first()
+    if row is None:
+        raise _unknown(entry_id)
+    return row
+
+
+def _verification(row: sa.Row[Any]) -> Verification | None:
+    return Verification.of(row.job_id, row.status, row.result, row.error) if row.job_id else None
+
+
+def _entry(row: sa.Row[Any]) -> HistoryEntry:
+    entry = HistoryEntry.model_validate_json(row.summary)
+    if verification := _verification(row):
+        comparison = Comparison.of(verification, entry.top_algorithm)
+        return entry.model_copy(update={"verification": comparison})
+    return entry
 
 
 def _unknown(entry_id: str) -> NotFoundError:

@@ -44,6 +44,16 @@ def _dataset_key() -> sa.Column[str]:
     return sa.Column("dataset", sa.Text, reference, primary_key=True)
 
 
+def _files(name: str, owner: str) -> sa.Table:
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("owner", sa.Text, sa.ForeignKey(owner, ondelete="CASCADE"), primary_key=True),
+        sa.Column("part", sa.Integer, primary_key=True),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+    )
+
+
 datasets = sa.Table(
     "datasets",
     metadata,
@@ -105,14 +115,19 @@ jobs = sa.Table(
     sa.Index("jobs_by_status", "status", "created_at"),
 )
 
+# The only two tables that hold rows of users' data.
+uploads = _files("uploads", "jobs.id")
+samples = _files("samples", "datasets.name")
+
 HISTORY_FILTERS = ("metric", "top_algorithm", "dataset")
 
 recommendations = sa.Table(
     "recommendations",
     metadata,
     *_identity(),
+    sa.Column("job_id", sa.Text),
     # The long answer comes last, so that reading a page of summaries never touches it.
-    *_text(*HISTORY_FILTERS, "summary", "answer"),
+    *_text(*HISTORY_FILTERS, "summary", "options", "answer"),
     # One index for each set of filters: a page never walks past entries that it does not show.
     *(
         sa.Index("_".join(("history", *filters)), *filters, "created_at", "id")

@@ -1,0 +1,61 @@
+"""The multipart forms that carry a table."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeVar, get_origin
+
+import anyio
+from fastapi import Form, Request, UploadFile
+from pydantic import BaseModel, Field, StringConstraints
+
+from samo.api.guards import refuse_repeated_fields
+from samo.app.answers import Question
+from samo.app.benchmarking import BenchmarkRequest, BenchmarkSettings
+from samo.app.dataset_files import dataset_name
+from samo.app.verifying import VerifyOptions
+from samo.candidates.options import SplitOptions
+from samo.tables.options import ReadOptions
+
+Model = TypeVar("Model", bound=BaseModel)
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
+
+PATHS = ("/v1/recommendations", "/v1/meta-features", "/v1/admin/datasets")
+MULTIPART = Form(media_type="multipart/form-data")
+
+
+class TableForm(ReadOptions, frozen=True):
+    file: UploadFile = Field(description="The table")
+
+    @property
+    def file_name(self) -> str:
+        return self.file.filename or "upload"
+
+    def part(self, kind: type[Model]) -> Model:
+        return kind(**self.model_dump(include=set(kind.model_fields)))
+
+
+class RecommendationForm(VerifyOptions, Question, SplitOptions, TableForm, frozen=True):
+    pass
+
+
+class DatasetForm(BenchmarkSettings, TableForm, frozen=True):
+    name: Label | None = Field(default=None, description="By default the file's")
+    family: Label | None = Field(default=None, description="Shared by datasets of the same data")
+    origin: Label | None = None
+
+    def request(self) -> BenchmarkRequest:
+        return BenchmarkRequest(
+            **self.model_dump(include={"family", "origin", *BenchmarkSettings.model_fields}),
+            name=self.name or dataset_name(self.file_name) or "upload",
+            reading=self.part(ReadOptions),
+        )
+
+
+async def each_field_once(request: Request) -> None:
+    fields = RecommendationForm.model_fields
+    lists = [name for name, field in fields.items() if get_origin(field.annotation) is tuple]
+    await refuse_repeated_fields(request, lists)
+
+
+async def off_the_loop(request: Request, work: Callable[[], Model]) -> Model:
+    """Uploads wait in threads of their own, so a crowd of them cannot hold up the quick calls."""
+    return await anyio.to_thread.run_sync(work, limiter=request.state.upload_threads)

@@ -1,0 +1,33 @@
+"""A benchmark sample as plain arrays, from which its measurements can be made again."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from samo.tables.dataset import Dataset
+
+
+def write_sample(sample: Dataset, path: Path) -> None:
+    levels = {
+        name: list(kind.categories) if is_categorical else None
+        for (name, kind), is_categorical in zip(
+            sample.features.dtypes.items(), sample.categorical, strict=True
+        )
+    }
+    names = json.dumps({"levels": levels, "classes": sample.classes}).encode()
+    with path.open("wb") as file:
+        np.savez_compressed(file, cells=sample.matrix(), labels=sample.labels, names=names)
+
+
+def read_sample(path: Path) -> Dataset:
+    with np.load(path, allow_pickle=False) as arrays:
+        cells, labels, names = arrays["cells"], arrays["labels"], json.loads(arrays["names"].item())
+    columns = {
+        name: column
+        if levels is None
+        else pd.Categorical.from_codes(np.nan_to_num(column, nan=-1).astype(np.int64), levels)
+        for (name, levels), column in zip(names["levels"].items(), cells.T, strict=True)
+    }
+    return Dataset(pd.DataFrame(columns), labels, tuple(names["classes"]))

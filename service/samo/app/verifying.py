@@ -1,0 +1,131 @@
+"""Measures a recommendation on the table that it was made for."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from pydantic import BaseModel, Field
+
+from samo.advisor.advice import RankedAlgorithm
+from samo.app.answers import Recommendation
+from samo.app.scratch import scratch_folder
+from samo.app.workers import race_pool
+from samo.candidates.options import SplitOptions
+from samo.candidates.standings import Standings
+from samo.errors import InputError
+from samo.execution.pool import result_of
+from samo.execution.tasks import TICK_SECONDS, Progress
+from samo.names import QUALITY_METRICS, Metric, QualityMetric
+from samo.settings import Settings
+from samo.tables.options import Limits
+
+if TYPE_CHECKING:
+    from samo.candidates.evidence import Course
+
+
+class VerifyOptions(BaseModel, frozen=True):
+    verify_seconds: float | None = Field(
+        default=None,
+        ge=0,
+        allow_inf_nan=False,
+        description="Then measure the candidates on the table, for at most this long",
+    )
+    exhaustive: bool = Field(default=False, description="Measure all of them on every fold")
+
+    def budget(self, settings: Settings) -> float:
+        """Zero if nothing is to be measured."""
+        most = settings.max_verify_seconds
+        if self.verify_seconds is None:
+            return most if self.exhaustive else 0
+        if self.verify_seconds > most:
+            raise InputError(
+                f"A verification may take at most {most:g} seconds. Ask for fewer, or raise "
+                "SAMO_MAX_VERIFY_SECONDS."
+            )
+        return self.verify_seconds
+
+
+class VerifyRequest(BaseModel, frozen=True):
+    """All that a race needs beside the file."""
+
+    metric: Metric
+    ranking: list[RankedAlgorithm]
+    options: SplitOptions
+    seconds: float
+    exhaustive: bool
+
+    @classmethod
+    def of(
+        cls, answer: Recommendation, options: SplitOptions, seconds: float, exhaustive: bool
+    ) -> Self:
+        return cls(
+            metric=answer.metric,
+            ranking=answer.ranking,
+            options=options,
+            seconds=seconds,
+            exhaustive=exhaustive,
+        )
+
+
+def quality_of(metric: Metric) -> QualityMetric:
+    """What is measured on a test fold: ARR is accuracy with a price on time."""
+    return metric if metric in QUALITY_METRICS else "accuracy"
+
+
+def verify(
+    settings: Settings,
+    path: Path,
+    request: VerifyRequest,
+    progress: Progress,
+    report: Callable[[Standings], None] = lambda _: None,
+) -> Standings:
+    """The budget covers starting the workers and reading the file. No worker outlives the call."""
+    started, finished = time.monotonic(), 0.0
+
+    def seconds_left() -> float:
+        return request.seconds - (time.monotonic() - started)
+
+    def tick() -> None:
+        progress(min(max(finished, 1 - seconds_left() / request.seconds), 1))
+
+    def note(standings: Standings) -> None:
+        nonlocal finished
+        rows = [*standings.results, *standings.references]
+        finished = max(finished, sum(row.status != "running" for row in rows) / len(rows))
+        report(standings)
+
+    with scratch_folder() as folder, race_pool(settings) as pool:
+        metric = quality_of(request.metric)
+        course = pool.submit(_lay_out, path, request.options, settings.limits, metric, folder)
+
+        from samo.advisor.targets import TIME_PRICES, adjusted_ratio
+        from samo.candidates.race import race
+        from samo.candidates.referee import Entrant, Referee
+
+        entrants = [
+            Entrant(each.algorithm, each.expected_score, each.expected_seconds)
+            for each in request.ranking
+        ]
+        note(waiting := Standings.before_the_start([each.algorithm for each in entrants]))
+        while not wait([course], TICK_SECONDS).done:
+            tick()
+            if seconds_left() <= 0:
+                return waiting.stopped("The time was up before the table was read.")
+        price = TIME_PRICES.get(request.metric)
+        pricing = partial(adjusted_ratio, time_price=price) if price else None
+        referee = Referee(
+            result_of(course), entrants, exhaustive=request.exhaustive, pricing=pricing
+        )
+        return race(pool, referee, seconds_left(), note, tick)
+
+
+def _lay_out(
+    path: Path, options: SplitOptions, limits: Limits, metric: QualityMetric, folder: Path
+) -> "Course":
+    from samo.candidates.folds import read_split
+    from samo.candidates.trials import lay_out
+
+    return lay_out(read_split(path, options, limits), metric, folder)

@@ -1,0 +1,124 @@
+import csv
+import io
+
+import pytest
+
+from samo.names import ALGORITHMS
+from tests.api.calls import ADMIN, detail_of, post_table
+from tests.synthetic import make_csv
+from tests.waiting import eventually
+
+
+def ended(client, job_id):
+    def look():
+        job = client.get(f"/v1/jobs/{job_id}").json()
+        return job["status"] not in ("queued", "running") and job
+
+    return eventually(look)
+
+
+def on_disk(served, text):
+    return any(text in path.read_bytes() for path in served.settings.home.iterdir())
+
+
+def marked_csv(mark):
+    """The mark is in a cell, where no answer repeats it."""
+    return make_csv().replace(b",red,", b"," + mark + b",")
+
+
+def test_a_recommendation_is_verified_compared_exported_and_its_rows_deleted(client, served):
+    fields = {"verify_seconds": 600, "candidates": "nb,lr", "metric": "f1", "time": "height"}
+    answer = post_table(client, marked_csv(b"secret-1"), "=größe().csv", **fields).json()
+    assert answer["verification"]["status"] == "queued"
+    assert [c["name"] for c in answer["dataset"]["columns"] if not c["used"]] == ["height"]
+
+    job = ended(client, answer["verification"]["job_id"])
+    later = client.get(f"/v1/recommendations/{answer['id']}").json()
+    race = later["verification"]
+    assert later | {"verification": None} == answer | {"verification": None}
+    assert (race["status"], race["scheme"]) == ("succeeded", "time_ordered")
+    assert job["result"]["results"] == race["results"]
+    assert all(r["interval"][0] <= r["score"] <= r["interval"][1] for r in race["results"])
+    assert [r["algorithm"] for r in race["references"]] == ["majority", "lightgbm"]
+    eventually(lambda: not on_disk(served, b"secret-1"))
+
+    only = {"dataset": "=größe().csv"}
+    [entry] = client.get("/v1/recommendations", params=only).json()["items"]
+    [first] = [r for r in race["results"] if r["algorithm"] == entry["top_algorithm"]]
+    assert entry["verification"]["regret"] == first["behind"]
+    sheet = client.get("/v1/recommendations.csv", params=only).content.decode("utf-8-sig")
+    [row] = csv.DictReader(io.StringIO(sheet))
+    assert (row["dataset"], row["winner"]) == ("'=größe().csv", race["winner"])
+    assert float(row["first_choice_score"]) == first["score"]
+
+    script = f"/v1/recommendations/{answer['id']}/pipeline"
+    assert f"Cross-validates {race['winner']} " in client.get(script).text
+    assert "time='height'" in client.get(script).text
+    assert "SVC(random_state=0)" in client.get(script, params={"algorithm": "svm"}).text
+    assert "algorithm" in detail_of(client.get(script, params={"algorithm": "xgb"}), 422)
+
+
+def test_a_budget_too_short_to_start_lists_all_nine_without_scores(client):
+    answer = post_table(client, verify_seconds=0.001).json()
+    race = ended(client, answer["verification"]["job_id"])["result"]
+    assert race["winner"] is None
+    assert {r["algorithm"]: (r["status"], r["score"]) for r in race["results"]} == dict.fromkeys(
+        ALGORITHMS, ("timed_out", None)
+    )
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "forgotten", "failed"])
+def test_the_rows_go_however_the_job_ends(client, served, scratch, ending):
+    mark = f"secret-{ending}".encode()
+    fields = {"time": "colour"} if ending == "failed" else {}
+    answer = post_table(client, marked_csv(mark), exhaustive=True, **fields).json()
+    job_id, entry = answer["verification"]["job_id"], f"/v1/recommendations/{answer['id']}"
+    assert on_disk(served, mark)
+    eventually(lambda: client.get(entry).json()["verification"]["results"])
+    if ending == "cancelled":
+        client.delete(f"/v1/jobs/{job_id}", headers=ADMIN)
+        rows = client.get(entry).json()["verification"]["results"]
+        assert "running" not in {row["status"] for row in rows}
+    elif ending == "forgotten":
+        client.delete(entry)
+        detail_of(client.get(f"/v1/jobs/{job_id}"), 404)
+    else:
+        assert "neither dates nor numbers" in ended(client, job_id)["error"]
+    eventually(lambda: not on_disk(served, mark))
+    eventually(lambda: not list(scratch.glob("samo-*")))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"verify_seconds": -1}, "verify_seconds"),
+        ({"verify_seconds": "nan"}, "verify_seconds"),
+        ({"verify_seconds": 1e9}, "at most 3600"),
+        ({"group": "colour", "time": "height"}, "either grouped or time-ordered"),
+        ({"group": "color"}, "Did you mean"),
+    ],
+)
+def test_bad_fields_are_refused_at_once(client, fields, cause):
+    assert cause in detail_of(post_table(client, **fields), 422)
+
+
+def test_an_admin_adds_and_removes_a_dataset(client, served):
+    def add(content, headers=ADMIN, **fields):
+        files = {"file": ("mine.csv", content)}
+        return client.post("/v1/admin/datasets", files=files, data=fields, headers=headers)
+
+    detail_of(add(make_csv(7), headers={}), 401)
+    detail_of(add(b"x" * 200_000), 413)
+    job = ended(client, add(make_csv(7), name="a/b", family="ours").json()["id"])
+    assert (job["status"], len(job["result"]["computed"])) == ("succeeded", 11)
+    assert [d.family for d in served.snapshot().datasets if d.name == "a/b"] == ["ours"]
+
+    header, *rows = make_csv(7).splitlines()
+    twin = add(b"\n".join([header.upper(), *reversed(rows)]))
+    assert "already has this table, as 'a/b'" in ended(client, twin.json()["id"])["error"]
+
+    detail_of(client.delete("/v1/admin/datasets/a/b"), 401)
+    assert on_disk(served, b"cells.npy")
+    assert client.delete("/v1/admin/datasets/a/b", headers=ADMIN).status_code == 204
+    assert not on_disk(served, b"cells.npy")
+    detail_of(client.delete("/v1/admin/datasets/a/b", headers=ADMIN), 404)
