@@ -70,11 +70,10 @@ def announcer() -> Callable[[Standings], None]:
     def announce(race: Standings) -> None:
         nonlocal said
         best = race.results[0]
-        if race.winner and said != (news := (race.winner, best.score, best.rows)):
-            said = news
-            print(
-                "Best so far: {}, {:.3f} when trained on {:,} rows".format(*news), file=sys.stderr
-            )
+        if race.winner and said != (race.winner, best.rows):
+            said = (race.winner, best.rows)
+            news = f"{race.winner}, {best.score:.3f} when trained on {best.rows:,} rows"
+            print(f"Best so far: {news}", file=sys.stderr)
 
     return announce
 
