@@ -83,6 +83,14 @@ def test_a_timed_out_leader_keeps_its_score_while_the_others_grow(later, winner)
     curves = {"svm": [0.9, "timed_out"], "rf": [0.7, 0.8, later]}
     standings, rows = play(referee_of("svm", "rf"), curves)
     assert (standings.winner, rows["svm"].status, rows["svm"].score) == (winner, "timed_out", 0.9)
+    assert rows["svm"].tied
+
+
+def test_no_prediction_drops_a_candidate_that_is_clearly_ahead_at_its_size():
+    referee = Referee(COURSE, [Entrant("knn", 0.9, 1), Entrant("svm", 0.1, 1)])
+    referee.trials["knn"] = [Trial(score, 0.002 * ZIGZAG) for score in (0.7, 0.8, 0.9)]
+    referee.trials["svm"] = [Trial(0.77, -0.002 * ZIGZAG)]
+    assert {row.algorithm: row.status for row in referee.standings().results}["svm"] == "running"
 
 
 def test_a_reference_cannot_win():

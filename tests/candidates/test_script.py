@@ -78,3 +78,9 @@ def test_the_saved_pipeline_needs_no_samo(run):
     assert b"LogisticRegression(max_iter=1000)" in subprocess.check_output(
         [sys.executable, "-c", code]
     )
+
+
+def test_the_saved_pipeline_knows_categories_that_pandas_reads_as_numbers(run, table, tmp_path):
+    table.assign(code=table[TARGET].factorize()[0]).to_csv(tmp_path / "table.csv", index=False)
+    run("id3", "accuracy", OPTIONS.model_copy(update={"categorical": ("code",)}))
+    assert (joblib.load("id3.joblib").predict(pd.read_csv("table.csv")) == table[TARGET]).all()

@@ -137,6 +137,8 @@ class Referee:
         course, ours, theirs = self.course, self._entrants[runner], self._entrants[leader]
         gap = Estimate.of_gap(course, self.trials[runner], self.trials[leader])
         stage, mean = gap.stages[0], gap.mean
+        if stage.sampled and mean > gap.margin:  # no prediction outweighs a clear lead
+            return True
         share = ours.expected_seconds / sum(e.expected_seconds for e in self._entrants.values())
         if stage.sampled:
             depth = course.stages.index(stage)
@@ -186,6 +188,8 @@ class Referee:
             gap = Estimate.of_gap(self.course, scored[winner], scored[runner])
             lead = self._lead(scored[winner], scored[runner])
             tied = all(abs(each.mean) <= each.margin for each in (gap, lead))
+            if runner in self._entrants and (wanted or runner in self._halted):
+                tied = gap.mean <= gap.margin  # having had fewer rows is not being worse
             numbers |= {"behind": round(gap.mean, 6), "tied": tied}
 
         finished = len(self.trials[runner]) == len(self.course.stages)

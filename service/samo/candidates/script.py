@@ -1,6 +1,7 @@
 """A candidate as a short Python script. The user's text enters it only as literals."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from string import Template
 
 import numpy as np
@@ -24,6 +25,7 @@ from itertools import groupby
 
 import joblib
 import numpy as np
+import pandas as pd
 $imports
 
 OPTIONS = SplitOptions($options)
@@ -32,8 +34,11 @@ OPTIONS = SplitOptions($options)
 def build_pipeline(X):
     numbers = make_pipeline(
 $numbers    )
-    categories = OneHotEncoder(
-$categories    )
+    categories = make_pipeline(
+        FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": "str"}),  # so that 7 is "7"
+        OneHotEncoder(
+$categories        ),
+    )
     # One step for each run of like columns keeps the columns in the file's order.
     runs = groupby(X.columns, key=lambda name: X[name].dtype == "category")
     steps = [
@@ -65,6 +70,7 @@ _ALWAYS_IMPORTED = (
     "from sklearn.compose import ColumnTransformer",
     "from sklearn.model_selection import cross_val_score",
     "from sklearn.pipeline import make_pipeline",
+    "from sklearn.preprocessing import FunctionTransformer",
 )
 
 
@@ -78,10 +84,10 @@ def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOpti
     return _SCRIPT.substitute(
         algorithm=algorithm,
         metric=metric,
-        imports="\n".join(sorted(imports)),
+        imports=_merged(imports),
         options="\n" + _lines(settings, indent=4),
         numbers=_lines(map(_call, number_steps), indent=8),
-        categories=_lines(_arguments(categories), indent=8),
+        categories=_lines(_arguments(categories), indent=12),
         classifier=_call(classifier),
     )
 
@@ -89,6 +95,14 @@ def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOpti
 def _import_of(estimator: BaseEstimator) -> str:
     kind = type(estimator)
     return f"from {kind.__module__.partition('._')[0]} import {kind.__name__}"
+
+
+def _merged(imports: Iterable[str]) -> str:
+    """One line for each module."""
+    modules = groupby(sorted(imports), key=lambda line: line.rpartition(" ")[0])
+    return "\n".join(
+        f"{start} {', '.join(line.split()[-1] for line in lines)}" for start, lines in modules
+    )
 
 
 def _arguments(estimator: BaseEstimator) -> list[str]:

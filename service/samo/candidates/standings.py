@@ -32,7 +32,7 @@ class Measured(BaseModel, frozen=True):
     behind: float | None = Field(
         default=None, description="The winner's lead, on the rows and folds that both have run"
     )
-    tied: bool = Field(default=False, description="The winner, or too close to tell from it")
+    tied: bool = Field(default=False, description="The winner, or not shown to be worse")
     reason: str | None = Field(default=None, description="Why it stopped early")
 
 
