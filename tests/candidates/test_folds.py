@@ -49,6 +49,11 @@ def test_time_ordered_folds_train_on_the_past_alone(tmp_path, name):
         assert times[train].max() < times[test].min()
 
 
+def test_a_stray_group_is_not_a_fold(tmp_path):
+    table = frame(121).assign(site=[*"abcd" * 30, "typo"])
+    assert [len(test) for _, test in split_of(table, tmp_path, group="site").folds] == [30] * 4
+
+
 def test_two_moments_make_one_fold(tmp_path):
     table = frame().assign(year=[2023] * 10 + [2024] * 110)
     [(train, test)] = split_of(table, tmp_path, time="year").folds

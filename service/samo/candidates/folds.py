@@ -22,6 +22,7 @@ from samo.tables.wording import counted, quoted
 # Stratifying takes a Python step for each group, and this many balance the classes by chance.
 _MOST_STRATIFIED_GROUPS = 1000
 _PERIODS_PER_FOLD = 20
+_LEAST_FOLD_SHARE = 0.2
 _LIMITS = Limits()
 
 
@@ -100,7 +101,9 @@ def time_ordered(dataset: Dataset, times: Floats) -> Split:
 
 
 def _learnable(folds: list[Fold], labels: Ints) -> list[Fold]:
-    if kept := [fold for fold in folds if len(fold[1]) and len(np.unique(labels[fold[0]])) > 1]:
+    """Folds count equally, so one that tests only a stray row or two would swamp the mean."""
+    fewest = _LEAST_FOLD_SHARE * np.median([len(test) for _, test in folds])
+    if kept := [f for f in folds if len(f[1]) > fewest and len(np.unique(labels[f[0]])) > 1]:
         return kept
     raise InputError(
         "With this group or time column, no fold has two classes to train on. "
