@@ -73,7 +73,7 @@ def test_warnings(advisor, snapshot):
 
 
 def test_drift_is_noticed(advisor, trained, snapshot):
-    moved = [[merit + 0.1 for merit in row] for row in trained.models[0].reference_merits]
+    moved = [[merit + 0.5 for merit in row] for row in trained.models[0].reference_merits]
     altered = trained.models[0].model_copy(update={"reference_merits": moved})
     assert (advisor.drifted, Advisor(altered, snapshot).drifted) == (False, True)
 

@@ -14,6 +14,8 @@ def planted(count=120, seed=0):
     cases = Cases(
         features,
         evidence=np.empty((count, 4, 0)),
+        estimate=np.zeros((count, 4)),
+        deference=np.zeros(count),
         anchor=np.full(count, 0.8),
         noise=np.full(count, 0.01),
         doubts=np.empty((count, 0)),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from samo.metafeatures.probe import run_probe
-from samo.metafeatures.probe_names import PROBE_NAMES, SCOUTED, score_name
+from samo.metafeatures.probe_names import PROBE_NAMES, SCOUTED, TEAMS, score_name
 from samo.metafeatures.probe_splits import draw_splits
 from samo.tables.canonical import CanonicalTable
 
@@ -26,6 +26,10 @@ def test_the_probe_tells_linear_candidates_from_flexible_ones():
     assert set(values) == set(PROBE_NAMES)
     assert (accuracies(values, ("lr", "lda", "nb")) < 0.65).all()
     assert (accuracies(values, ("rf", "svm", "mlp", "knn", "id3")) > 0.85).all()
+
+
+def test_each_scout_is_in_one_team():
+    assert sorted(scout for team in TEAMS for scout in team) == sorted(SCOUTED)
 
 
 def test_values_depend_on_neither_the_other_scouts_nor_the_units():

@@ -19,7 +19,7 @@ from samo.names import ALGORITHMS, Algorithm
 from samo.tables.report import TableReport
 
 _LISTED = 5
-_DRIFT = 0.01
+_DRIFT = 0.1
 # A leader is at least half as likely to win as the first: it would beat it one time in three.
 _TIED_ODDS = 0.5
 _UNFAMILIAR_QUANTILE = 0.98

@@ -93,7 +93,7 @@ def _rivals(datasets: Sequence[KnownDataset], fold: Fold, metric: Metric) -> Fol
     describer = Describer(train, Plan(recipe="paper", metric=metric, probe=False))
     cases = describer.known_cases(test)
     # The probe's ties go to the candidate that is better on average.
-    probe = describer.probe_scores(test) + 1e-7 * single_best(describer.experience, cases)
+    probe = describer.probe_estimates(test) + 1e-7 * single_best(describer.experience, cases)
     learners = paper_learners(describer.experience, cases)
     return {"probe": probe} | {f"meta_{name}": own for name, own in learners.items()}, {}
 

@@ -100,10 +100,11 @@ def _gaps(merits: Floats) -> Floats:
 
 
 def _regret_terms(cases: Cases, merits: Floats) -> Floats:
-    """Merit is a root of regret, so regret is about quadratic in the gap to the leader."""
+    """Merit is a logarithm of regret, so regret grows exponentially with the gap to the leader."""
     gaps = _gaps(merits)
     noise = np.broadcast_to(cases.noise[:, None], gaps.shape)
-    return np.stack([np.ones_like(gaps), noise, gaps * np.sqrt(noise), gaps, gaps**2], axis=2)
+    growth = np.expm1(gaps)
+    return np.stack([np.ones_like(gaps), noise, gaps, growth, growth * noise], axis=2)
 
 
 def _case_terms(cases: Cases) -> Floats:
@@ -116,7 +117,7 @@ def _spread_terms(cases: Cases, merits: Floats) -> Floats:
     return np.concatenate(
         [
             np.repeat(_case_terms(cases)[:, None], algorithms, axis=1),
-            np.log1p(gaps**2 / cases.noise[:, None])[..., None],
+            gaps[..., None],
             np.broadcast_to(np.eye(algorithms), (count, algorithms, algorithms)),
         ],
         axis=2,

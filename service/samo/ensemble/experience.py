@@ -11,6 +11,8 @@ from samo.arrays import Bools, Floats, Ints
 TIE = 1e-6
 """Scores this close are equal; stored scores keep six digits."""
 
+_POINT = 0.01
+
 Fold = tuple[Ints, Ints]
 
 
@@ -22,6 +24,10 @@ class Cases:
     """(cases, features), NaN where undefined. The search picks among these."""
     evidence: Floats
     """(cases, algorithms, clues): direct hints at each algorithm's score. There may be no clues."""
+    estimate: Floats
+    """(cases, algorithms): merits measured directly, without learning."""
+    deference: Floats
+    """(cases,): from 0 to 1, how far members give way to that estimate."""
     anchor: Floats
     """(cases,): a rough guess at the best score."""
     noise: Floats
@@ -71,7 +77,7 @@ class Experience:
 
     @cached_property
     def merit(self) -> Floats:
-        return merit_of(self.scores)
+        return merit_of(self.regret, self.cases.noise)
 
 
 def family_folds(families: Ints, count: int, seed: int) -> list[Fold]:
@@ -87,9 +93,12 @@ def regret_of(scores: Floats) -> Floats:
     return np.where(regret < TIE, 0, regret)
 
 
-def merit_of(scores: Floats) -> Floats:
-    """What members predict: minus the root of regret, which stresses the race at the top."""
-    return centred(-np.sqrt(regret_of(scores)))
+def merit_of(regret: Floats, noise: Floats) -> Floats:
+    """What members predict: minus a logarithm of regret, which stresses the race at the top.
+
+    It is linear within the noise, or an erratic algorithm would gain merit from its lucky wins.
+    """
+    return centred(-np.log(regret + noise[:, None] + _POINT))
 
 
 def centred(values: Floats) -> Floats:

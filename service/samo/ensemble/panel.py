@@ -1,7 +1,5 @@
 """A pool of members on one training set. The search and the final model both consult one."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from samo.arrays import Bools, Floats, Ints
@@ -29,7 +27,7 @@ class Panel:
 
     def fit(self, mask: Bools, seats: Ints) -> dict[int, Member]:
         """The members in these seats of the pool. Those with a fixed view are fitted only once."""
-        lesson = Lesson(self.experience, replace(self._training_view, mask=mask))
+        lesson = Lesson(self.experience, self._training_view.under(mask))
         return {
             seat: fit_member(self.pool[seat], lesson)
             if self.follows_mask(seat)
@@ -41,12 +39,13 @@ class Panel:
         self, members: dict[int, Member], mask: Bools, view: View, known: dict[int, Floats]
     ) -> Floats:
         """Merits by (member, case, algorithm). `known` keeps fixed members' answers for `view`."""
-        masked = replace(view, mask=mask)
+        masked = view.under(mask)
         for seat, member in members.items():
             if not self.follows_mask(seat) and seat not in known:
                 known[seat] = member(self._fixed_view(seat, view))
         opinions = [known[s] if s in known else member(masked) for s, member in members.items()]
-        return view.baseline + np.array(opinions)
+        learnt = view.baseline + np.array(opinions)
+        return learnt + view.cases.deference[:, None] * (view.cases.estimate - learnt)
 
     def follows_mask(self, seat: int) -> bool:
         return self.pool[seat].sees == "mask"
@@ -59,4 +58,4 @@ class Panel:
 
     def _fixed_view(self, seat: int, view: View) -> View:
         key = self.experience.key_features
-        return replace(view, mask=key) if self.pool[seat].sees == "key" and key.any() else view
+        return view.under(key) if self.pool[seat].sees == "key" and key.any() else view

@@ -35,10 +35,10 @@ def _score_predictors(seed: int) -> list[MemberSpec]:
     forest = {"n_estimators": 50, "min_samples_leaf": 3, "max_features": 0.3, "random_state": seed}
     boosting = {"n_estimators": 100, "learning_rate": 0.05, "max_bin": 32, "random_state": seed}
     return [
-        *(MemberSpec(kind="knn", parameters={"neighbours": count}) for count in (12, 30)),
+        *(MemberSpec(kind="knn", parameters={"neighbours": count}) for count in (20, 40)),
         *(
             MemberSpec(kind="kernel_ridge", parameters={"gamma": gamma, "alpha": alpha})
-            for gamma, alpha in ((0.2, 0.3), (0.4, 0.7), (0.8, 1.0))
+            for gamma, alpha in ((0.2, 0.25), (0.4, 0.4), (0.8, 0.6))
         ),
         MemberSpec(kind="extra_trees", parameters=forest, sees="all"),
         MemberSpec(kind="extra_trees", parameters=forest, sees="key"),

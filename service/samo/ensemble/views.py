@@ -1,6 +1,6 @@
 """Cases as members see them: scaled by one training set, and narrowed by a mask."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,9 @@ class View:
     training: Floats
     baseline: Floats
     mask: Bools
+
+    def under(self, mask: Bools) -> "View":
+        return replace(self, mask=mask)
 
     @cached_property
     def selected(self) -> Floats:

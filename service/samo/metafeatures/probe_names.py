@@ -8,6 +8,13 @@ PROBE_VERSION = "1"
 SCOUTED: tuple[Algorithm, ...] = tuple(name for name in ALGORITHMS if name != "cnn")
 """Compiling the CNN alone would take longer than the whole probe."""
 
+TEAMS: tuple[tuple[Algorithm, ...], ...] = (
+    ("rf", "id3"),
+    ("mlp",),
+    ("svm", "lr", "knn", "lda", "nb"),
+)
+"""The scouts in groups that can run side by side, the slowest first."""
+
 WITH_GAINS: tuple[Algorithm, ...] = ("rf", "svm")
 """These also run with less effort, which shows how fast more effort still helps."""
 

@@ -44,16 +44,20 @@ def reference_sample(dataset: Dataset) -> Dataset:
 def canonical(dataset: Dataset) -> CanonicalTable:
     colouring = Colouring(dataset)
     rows = np.argsort(colouring.rows)
-    cells = np.empty(dataset.features.shape[::-1])
-    cells[colouring.numeric] = colouring.numbers[:, rows] + 0.0
-    for column, gap, symbols in zip(
-        colouring.symbolic[:-1], colouring.gaps, colouring.cell_symbols[:, rows], strict=False
-    ):
-        cells[column] = np.nan
-        cells[column, symbols != gap] = _by_first_appearance(symbols[symbols != gap])
     columns = np.argsort(colouring.columns[:-1])
+    places = np.argsort(columns)
+    # A column at a time, each straight into its place: a wide table is copied only once.
+    cells = np.empty(dataset.features.shape[::-1])
+    for place, numbers in zip(places[colouring.numeric], colouring.numbers, strict=True):
+        np.add(numbers[rows], 0.0, out=cells[place])  # which turns -0.0 into 0.0
+    for place, gap, symbols in zip(
+        places[colouring.symbolic[:-1]], colouring.gaps, colouring.cell_symbols, strict=False
+    ):
+        known = (ordered := symbols[rows]) != gap
+        cells[place] = np.nan
+        cells[place, known] = _by_first_appearance(ordered[known])
     labels = _by_first_appearance(dataset.labels[rows])
-    return CanonicalTable(cells[columns].T, dataset.categorical[columns], labels)
+    return CanonicalTable(cells.T, dataset.categorical[columns], labels)
 
 
 def _by_first_appearance(codes: Ints) -> Ints:

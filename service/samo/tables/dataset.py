@@ -58,7 +58,8 @@ class Dataset:
 def digest_of(cells: Floats, categorical: Bools, labels: Ints) -> str:
     digest = hashlib.sha256(categorical.tobytes())
     digest.update(labels.astype("<i8").tobytes())
-    digest.update(bit_patterns(cells).tobytes(order="F"))
+    for column in cells.T:
+        digest.update(bit_patterns(column).data)
     return digest.hexdigest()[:32]
 
 
