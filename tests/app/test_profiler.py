@@ -5,12 +5,14 @@ import pytest
 from samo.app import pipeline
 from samo.app.profiler import Profiler
 from samo.errors import LimitError
+from samo.metafeatures.probe_names import TEAMS
 from samo.settings import Settings
 from samo.tables.options import ReadOptions
 from tests.synthetic import make_csv
 from tests.threads import ThreadPool
 
 READ, MEASURE = pipeline.stage, pipeline.measure_staged
+PROBE = [MEASURE] * len(TEAMS)
 
 
 @pytest.fixture
@@ -31,10 +33,10 @@ def tasks_for():
 def test_only_what_is_new_about_an_upload_is_worked_out(tasks_for):
     header, *rows = make_csv().splitlines(keepends=True)
     assert tasks_for(make_csv(), ("features",)) == [READ, MEASURE]
-    assert tasks_for(make_csv()) == [READ, MEASURE]
+    assert tasks_for(make_csv()) == [READ, *PROBE]
     assert tasks_for(make_csv()) == []
     assert tasks_for(b"".join([header, *reversed(rows)])) == [READ]
-    assert tasks_for(make_csv(), target="colour") == [READ, MEASURE, MEASURE]
+    assert tasks_for(make_csv(), target="colour") == [READ, *PROBE, MEASURE]
 
 
 def test_an_upload_past_the_limit_is_refused(tasks_for):
