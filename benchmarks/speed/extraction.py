@@ -1,12 +1,9 @@
 """Times the 150 meta-features beside stock pymfe, and checks that their values agree.
 
-    python -m benchmarks.extraction CORPUS
-
-CORPUS holds `manifest.csv` and a Parquet file for each of its tables. Both sides get every row
-in the file's order, with the caps off, each in a fresh process that has warmed up on a small table.
+Both sides get every row in the file's order, with the caps off, each in a fresh process that has
+warmed up on a small table.
 """
 
-import argparse
 import csv
 import math
 import multiprocessing
@@ -23,7 +20,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from samo.tables.canonical import CanonicalTable
 
-FEWEST_ROWS, MOST_ROWS = 500, 5000
 # Beyond these, stock pymfe takes minutes a table.
 MOST_CELLS, MOST_CLASSES = 500_000, 50
 
@@ -36,19 +32,19 @@ class Run:
     disagreements: list[str] = field(default_factory=list)
 
 
-def choose(corpus: Path, count: int) -> list[dict[str, str]]:
+def choose(corpus: Path, count: int, fewest_rows: int, most_rows: int) -> list[dict[str, str]]:
     """For each of `count` sizes in geometric steps, the nearest table of a family not yet used."""
     with (corpus / "manifest.csv").open(encoding="utf-8") as manifest:
         entries = [
             entry
             for entry in csv.DictReader(manifest)
-            if FEWEST_ROWS <= int(entry["rows"]) <= MOST_ROWS
+            if fewest_rows <= int(entry["rows"]) <= most_rows
             and int(entry["rows"]) * int(entry["attributes"]) <= MOST_CELLS
             and int(entry["classes"]) <= MOST_CLASSES
         ]
     chosen = []
     for step in range(count):
-        rows = FEWEST_ROWS * (MOST_ROWS / FEWEST_ROWS) ** (step / (count - 1))
+        rows = fewest_rows * (most_rows / fewest_rows) ** (step / (count - 1))
         chosen.append(min(entries, key=lambda entry: abs(math.log(int(entry["rows"]) / rows))))
         entries = [entry for entry in entries if entry["family"] != chosen[-1]["family"]]
     return chosen
@@ -94,20 +90,15 @@ def run_stock(path: Path, ours: dict[str, float]) -> Run:
     return run
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--tables", type=int, default=12, choices=range(2, 41), metavar="2..40")
-    arguments = parser.parse_args()
-
+def compare(corpus: Path) -> None:
     print("| Table | Rows | Columns | Classes | pymfe, s | samo, s | Faster ", end="")
     print("| pymfe, MB | samo, MB | Values that differ |")
     print("|---|" + "--:|" * 8 + "---|")
     gains, differing = [], 0
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
-        for entry in choose(arguments.corpus, arguments.tables):
-            path = arguments.corpus / f"{entry['name']}.parquet"
+        for entry in choose(corpus, 12, 500, 5000):
+            path = corpus / f"{entry['name']}.parquet"
             ours = pool.submit(run_samo, path).result()
             stock = pool.submit(run_stock, path, ours.values).result()
             gains.append(stock.seconds / ours.seconds)
@@ -121,8 +112,5 @@ def main() -> int:
             )
     print(f"\nGeometric mean: {geometric_mean(gains):.1f}x faster.", end=" ")
     print(f"On the last table, {ours.megabytes / stock.megabytes:.0%} of pymfe's peak memory.")
-    return 1 if differing else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    if differing:
+        raise SystemExit("Some values differ from stock pymfe's.")
