@@ -29,7 +29,10 @@ def unfamiliar(nearest_distance: float, familiar_distance: float) -> list[Notice
 
 
 def no_signal(report: TableReport, metric: Metric, first: RankedAlgorithm) -> list[Notice]:
-    """Warns when the majority class's score is not below the first candidate's interval."""
+    """Warns when the majority class scores at least halfway up to the leader's expected score.
+
+    The way is measured from the low end of the leader's interval.
+    """
     share = max(report.class_counts.values()) / report.rows
     majority_scores = {
         "accuracy": share,
@@ -38,7 +41,8 @@ def no_signal(report: TableReport, metric: Metric, first: RankedAlgorithm) -> li
         "f1": 2 * share / (1 + share) / report.classes,
         "roc_auc": 0.5,
     }
-    if metric not in majority_scores or first.interval[0] > majority_scores[metric]:
+    cautious_score = (first.expected_score + first.interval[0]) / 2
+    if metric not in majority_scores or cautious_score > majority_scores[metric]:
         return []
     message = (
         f"Always answering the most frequent class scores {majority_scores[metric]:.3f} ({metric}),"

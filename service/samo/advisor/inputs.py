@@ -96,7 +96,7 @@ class Describer:
         return [*opinions, relative_gains, shortfalls, relative_gains * shortfalls], columns
 
     def _deference(self, noise: Floats) -> Floats:
-        """On a tiny table the probe trains in full and errs by chance, which nothing can correct."""
+        """On a tiny table the probe trains in full and errs by chance, which nothing corrects."""
         if self.plan.probe and self.plan.recipe == "default":
             return noise**2 / (noise**2 + _EVEN_DEFERENCE_NOISE**2)
         return np.zeros_like(noise)
