@@ -1,20 +1,24 @@
 """Ranks nine classifiers for a table, from its meta-features."""
 
+import warnings
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from samo.app.classifier import SamoClassifier
     from samo.app.library import meta_features, recommend
 
-__all__ = ["meta_features", "recommend"]
+__all__ = ["SamoClassifier", "meta_features", "recommend"]
 
 
 def __getattr__(name: str) -> Any:
     """The Python API loads on first use, so that the command line starts without it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from samo.app import library
-
-    return getattr(library, name)
+    home = "classifier" if name == "SamoClassifier" else "library"
+    with warnings.catch_warnings():  # libraries add filters as they load
+        globals()[name] = getattr(import_module(f"samo.app.{home}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from samo.advisor.advice import Advice
 from samo.advisor.model import HeldOutRecord, Model
 from samo.advisor.snapshot import Snapshot, Values
+from samo.app import display
 from samo.app.pipeline import Numbers, Profile
 from samo.errors import UnavailableError
 from samo.metafeatures.names import at_size
@@ -21,6 +22,8 @@ from samo.store.verifications import Verification
 from samo.tables.report import TableReport
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from samo.advisor.advisor import Advisor
 
 _DRIFTED = Notice(
@@ -75,6 +78,18 @@ class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
         import pandas as pd
 
         return pd.DataFrame(map(dict, self.ranking))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The predicted scores with their intervals, on these Matplotlib axes or on new ones."""
+        return display.plot(self, ax)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self)
+
+    def __repr__(self) -> str:
+        return display.as_text(self)
+
+    __str__ = __repr__
 
 
 @dataclass(frozen=True)

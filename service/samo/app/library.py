@@ -3,22 +3,25 @@
 import random
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingModel, no_model
-from samo.app.pipeline import Profile, kinds_for, profile_here
+from samo.app.pipeline import kinds_for, profile_here
 from samo.errors import InputError, describe_invalid
 from samo.names import ALGORITHMS, Metric
 from samo.settings import load_settings
 from samo.store.folder import read_folder
 from samo.tables.options import ReadOptions
+
+if TYPE_CHECKING:
+    from samo.tables.reading import Table
 
 _LOCK = threading.Lock()
 _shipped = cache(read_folder)
@@ -31,31 +34,37 @@ def recommend(
     *,
     probe: bool = True,
     candidates: Sequence[str] = ALGORITHMS,
-    **columns: Sequence[str],
+    **reading: Any,
 ) -> Recommendation:
     """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.
 
-    `exclude`, `keep` and `categorical` each take a list of columns. Nothing is stored.
+    `exclude`, `keep` and `categorical` each take a list of columns, and `day_first` settles dates
+    such as 01/02/2024. Nothing is stored.
     """
-    with _as_a_guest():
-        question = Question.model_validate(
-            {"metric": metric, "probe": probe, "candidates": candidates}
-        )
-        model = _fitted(load_settings().metabase, question.metric, question.probe)
-        return model.answer(question, _profile(X, y, columns, probe=question.probe))
+    with as_a_guest():
+        return rank(question_of(metric, probe, candidates), read(X, y, reading))
 
 
-def meta_features(X: Any, y: Any, **columns: Sequence[str]) -> dict[str, float | None]:
+def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
     """The 150 meta-features by name; None where one is undefined for this table."""
-    with _as_a_guest():
-        return MetaFeatures.of(_profile(X, y, columns, probe=False)).meta_features
+    with as_a_guest():
+        profile = profile_here(read(X, y, reading), kinds_for(probe=False))
+        return MetaFeatures.of(profile).meta_features
 
 
-def _profile(X: Any, y: Any, columns: dict[str, Sequence[str]], *, probe: bool) -> Profile:
+def question_of(metric: str, probe: bool, candidates: Sequence[str]) -> Question:
+    return Question.model_validate({"metric": metric, "probe": probe, "candidates": candidates})
+
+
+def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
     from samo.tables.reading import table_from_arrays
 
-    table = table_from_arrays(X, y, ReadOptions.model_validate(columns), load_settings().limits)
-    return profile_here(table, kinds_for(probe=probe))
+    return table_from_arrays(X, y, ReadOptions.model_validate(reading), load_settings().limits)
+
+
+def rank(question: Question, table: "Table") -> Recommendation:
+    model = _fitted(load_settings().metabase, question.metric, question.probe)
+    return model.answer(question, profile_here(table, kinds_for(probe=question.probe)))
 
 
 @cache
@@ -68,21 +77,28 @@ def _fitted(folder: Path, metric: Metric, probe: bool) -> ServingModel:
 
 
 @contextmanager
-def _as_a_guest() -> Iterator[None]:
+def as_a_guest() -> Iterator[None]:
     """One call at a time, and the global state that libraries touch is put back afterwards.
 
     Importing them changes warning filters too, so they are imported only inside this block.
     """
     with _LOCK, warnings.catch_warnings():
         import numpy as np
-        import sklearn  # noqa: F401  (loads the native libraries that are limited below)
 
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
         try:
-            with threadpool_limits(1):
+            with _thread_pools().limit(limits=1):
                 yield
         except ValidationError as error:
             raise InputError(describe_invalid(error.errors())) from None
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them means looking through every loaded library, so it is done once."""
+    import sklearn  # noqa: F401  (loads the native libraries that have pools)
+
+    return ThreadpoolController()

@@ -20,7 +20,7 @@ Values: TypeAlias = Floats | pd.Categorical
 _FEWEST_IDENTIFIERS = 10
 _NEARLY_ALL = 0.9
 _MANY_LEVELS = 50
-_GAP_WORDS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
+GAP_WORDS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def tidy_spellings(levels: Levels) -> tuple[Levels, dict[str, str]]:
 def _without_gap_words(levels: Levels) -> Levels:
     """NA is a gap, except among codes like it: there it is Namibia or North America."""
     texts = set(levels.texts.to_pylist())
-    gaps = texts & _GAP_WORDS
+    gaps = texts & GAP_WORDS
     if "NA" in gaps and any(re.fullmatch("[A-Z]{2}", text) for text in texts - gaps):
         gaps.remove("NA")
     return levels.replaced(dict.fromkeys(gaps, ""))

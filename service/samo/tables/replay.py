@@ -1,0 +1,150 @@
+"""Reads new rows as a table's own rows were read, whatever else arrives with them.
+
+The reader judges a column as a whole: which spelling is the slip, whether the day comes first.
+Judging a batch of new rows afresh could give one cell two meanings.
+"""
+
+import re
+import unicodedata
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from samo.arrays import Floats
+from samo.errors import InputError
+from samo.tables.cells.dates import parse_dates
+from samo.tables.cells.levels import Levels
+from samo.tables.cells.numbers import MISSING, parse_numbers, plain_numbers
+from samo.tables.cells.values import Numbers, interpret, is_untyped
+from samo.tables.columns import GAP_WORDS
+from samo.tables.formats.raw import RawTable
+from samo.tables.names import distinct_names
+from samo.tables.reading import Table
+from samo.tables.wording import listed, quoted
+
+_DECIMAL = "."
+_NO_TEXTS = pa.array([], pa.string())
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The reading of each used column, by its position."""
+
+    columns: dict[int, "_Categories | _Quantities"]
+
+    @classmethod
+    def of(cls, raw: RawTable, table: Table) -> Self:
+        """`table` was read from `raw`, and kept every row."""
+        positions = {name: at for at, name in enumerate(distinct_names(raw.names))}
+        dates = {column.name for column in table.report.columns if column.kind == "date"}
+        columns: dict[int, _Categories | _Quantities] = {}
+        for name, values in table.dataset.features.items():
+            at = positions[name]
+            columns[at] = (
+                _Categories.of(name, raw.columns[at], values)
+                if isinstance(values.dtype, pd.CategoricalDtype)
+                else _Quantities.of(name, raw.columns[at], values, dates=name in dates)
+            )
+        return cls(columns)
+
+    def features(self, raw: RawTable) -> pd.DataFrame:
+        """Like a dataset's features, but a category that is new keeps its text."""
+        return pd.DataFrame({c.name: c.read(raw.columns[at]) for at, c in self.columns.items()})
+
+
+@dataclass(frozen=True)
+class _Categories:
+    name: str
+    meanings: dict[str, str | float]
+    """What each text became: a level, or NaN for a gap."""
+    lookalikes: dict[str, str | float]
+
+    @classmethod
+    def of(cls, name: str, cells: pa.ChunkedArray, values: pd.Series) -> Self:
+        texts, became = _outcomes(cells, values)
+        meanings = dict(zip(texts.to_pylist(), became, strict=True))
+        lookalikes: dict[str, set[str | float]] = {}
+        for text, level in meanings.items():
+            lookalikes.setdefault(_plainly(text), set()).add(level)
+        sure = {key: levels.pop() for key, levels in lookalikes.items() if len(levels) == 1}
+        return cls(name, meanings, sure)
+
+    def read(self, cells: pa.ChunkedArray) -> pd.Series:
+        levels = Levels.of(cells)
+        meanings = np.array([*map(self._meaning, levels.texts.to_pylist())], object)
+        return pd.Series(levels.spread(meanings, np.nan), dtype=object)
+
+    def _meaning(self, text: str) -> str | float:
+        if text in self.meanings:
+            return self.meanings[text]
+        return np.nan if text in GAP_WORDS else self.lookalikes.get(_plainly(text), text)
+
+
+@dataclass(frozen=True)
+class _Quantities:
+    name: str
+    dates: bool
+    day_first: bool | None
+    """None if the table's dates did not show an order."""
+    precedents: pa.Array
+    """The table's texts for numbers, which settle the decimal mark, the unit and the scale."""
+
+    @classmethod
+    def of(cls, name: str, cells: pa.ChunkedArray, values: pd.Series, *, dates: bool) -> Self:
+        if not is_untyped(cells):
+            return cls(name, dates, None, _NO_TEXTS)
+        texts, became = _outcomes(cells, values)
+        if dates:
+            fitting = [
+                order
+                for order in (True, False)
+                if np.array_equal(parse_dates(texts, order), became, equal_nan=True)
+            ]
+            return cls(name, dates, fitting[0] if len(fitting) == 1 else None, _NO_TEXTS)
+        plain = plain_numbers(texts, _DECIMAL) is not None
+        return cls(name, dates, None, _NO_TEXTS if plain else texts.filter(~np.isnan(became)))
+
+    def read(self, cells: pa.ChunkedArray) -> Floats:
+        try:
+            meaning = Levels.of(cells) if is_untyped(cells) else interpret(cells, _DECIMAL, None)
+            values = meaning.values if isinstance(meaning, Numbers) else self._parsed(meaning)
+        except InputError as error:
+            raise InputError(f"In the column {quoted(self.name)}, {error}") from error
+        return np.where(np.isinf(values), np.nan, values)
+
+    def _parsed(self, levels: Levels) -> Floats:
+        if not len(levels.texts):
+            return np.full(len(levels.codes), np.nan)
+        if self.dates:
+            values = parse_dates(levels.texts, self.day_first)
+        else:
+            values = self._numbers(levels.texts, parse_numbers(self.precedents, _DECIMAL))
+        if odd := sorted(set(levels.texts.filter(np.isnan(values)).to_pylist()) - MISSING):
+            message = f"In the column {quoted(self.name)}, {listed(odd)} was read as missing."
+            warnings.warn(message, stacklevel=2)
+        return levels.spread(values, np.nan)
+
+    def _numbers(self, texts: pa.Array, settled: Floats) -> Floats:
+        """Parses them beside the precedents, in batches too small to change how those are read."""
+        values = parse_numbers(pa.concat_arrays([self.precedents, texts]), _DECIMAL)
+        if np.array_equal(values[: len(settled)], settled, equal_nan=True):
+            return values[len(settled) :]
+        if not (half := len(texts) // 2):
+            return np.array([np.nan])
+        return np.concatenate([self._numbers(t, settled) for t in (texts[:half], texts[half:])])
+
+
+def _outcomes(cells: pa.ChunkedArray, values: pd.Series) -> tuple[pa.Array, np.ndarray]:
+    """The distinct texts of a column, and the value that the reader made of each."""
+    levels = Levels.of(cells)
+    codes, first_rows = np.unique(levels.codes, return_index=True)
+    return levels.texts, values.to_numpy()[first_rows[codes >= 0]]
+
+
+def _plainly(text: str) -> str:
+    words = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return re.sub(r"(?<=\d)\.0+$|\.$", "", words)
