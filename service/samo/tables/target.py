@@ -29,7 +29,7 @@ def choose_target(raw: RawTable, names: list[str], options: ReadOptions, exclude
     plausible = [
         position
         for position, cells in enumerate(raw.columns)
-        if position not in excluded and _could_be_classes(cells, raw.decimal)
+        if position not in excluded and could_be_classes(cells, raw.decimal)
     ]
     if not plausible:
         raise InputError(
@@ -72,7 +72,7 @@ def check_classes(name: str, labels: Levels, limits: Limits) -> None:
     limits.enforce(classes=len(labels.texts))
 
 
-def _could_be_classes(cells: pa.ChunkedArray, decimal: str | None) -> bool:
+def could_be_classes(cells: pa.ChunkedArray, decimal: str | None) -> bool:
     with suppress(InputError):
         if len(cells) > _JUDGED_ROWS and len(cells[:_JUDGED_ROWS].unique()) > _JUDGED_ROWS / 2:
             return False

@@ -1,0 +1,116 @@
+"""Looking around: a file before it is ranked, the meta-base as a whole, and a model's inside."""
+
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, Field
+
+from samo.advisor.snapshot import KnownDataset
+from samo.app.pipeline import Source
+from samo.app.service import Service
+from samo.ensemble.blueprint import FrontPoint, MemberSpec
+from samo.metafeatures.names import NAMES
+from samo.names import ALGORITHMS, Algorithm, Metric
+from samo.spelling import AnyMetric
+from samo.store import models
+from samo.tables.outline import Preview
+
+if TYPE_CHECKING:
+    from samo.arrays import Floats
+
+EXAMPLE = files("samo") / "examples" / "churn.csv"
+
+
+class OverviewQuery(BaseModel, frozen=True, extra="forbid"):
+    metric: AnyMetric = "accuracy"
+
+
+class CandidateRecord(BaseModel, frozen=True):
+    algorithm: Algorithm
+    wins: float = Field(description="Datasets on which it scored best; tied winners share one")
+    mean_regret: float = Field(description="How far behind the best it is, on average")
+
+
+class MappedDataset(BaseModel, frozen=True):
+    name: str
+    rows: int = Field(description="Those that were benchmarked")
+    columns: int
+    classes: int
+    winners: list[Algorithm]
+    best_score: float
+    position: tuple[float, float] = Field(
+        description="On the first two principal components of the scaled meta-features"
+    )
+
+
+class Overview(BaseModel, frozen=True):
+    metric: Metric
+    candidates: list[CandidateRecord] = Field(description="Most wins first")
+    datasets: list[MappedDataset]
+
+
+class ModelDetail(models.ModelVersion, frozen=True):
+    pool: list[MemberSpec]
+    front: list[FrontPoint]
+
+
+def preview_source(source: Source) -> Preview:
+    """Runs in a worker."""
+    from samo.tables.preview import preview
+
+    return preview(source.path, source.options, source.limits)
+
+
+def describe_model(service: Service, version_id: str) -> ModelDetail:
+    with service.database.reading() as connection:
+        version = models.find(connection, version_id)
+        blueprint = models.load(connection, version_id).blueprint
+    return ModelDetail(**dict(version), pool=blueprint.pool, front=blueprint.front)
+
+
+def survey(service: Service, metric: Metric) -> Overview:
+    import numpy as np
+
+    from samo.advisor.fitted import usable_datasets
+    from samo.advisor.targets import score_matrix
+    from samo.ensemble.experience import regret_of
+
+    datasets = usable_datasets(service.snapshot(), metric)
+    if not datasets:
+        return Overview(metric=metric, candidates=[], datasets=[])
+    scores = score_matrix(datasets, metric)
+    best = np.nanmax(scores, axis=1)
+    won = scores == best[:, None]
+    wins, regrets = (won / won.sum(axis=1, keepdims=True)).sum(axis=0), regret_of(scores).mean(0)
+    return Overview(
+        metric=metric,
+        candidates=[
+            CandidateRecord(algorithm=ALGORITHMS[at], wins=wins[at], mean_regret=regrets[at])
+            for at in np.argsort(-wins, kind="stable")
+        ],
+        datasets=[
+            MappedDataset(
+                name=dataset.name,
+                rows=dataset.features["nr_inst"],
+                columns=dataset.features["nr_attr"],
+                classes=dataset.features["nr_class"],
+                winners=[ALGORITHMS[at] for at in np.flatnonzero(won[row])],
+                best_score=best[row],
+                position=position,
+            )
+            for row, (dataset, position) in enumerate(zip(datasets, _map(datasets), strict=True))
+        ],
+    )
+
+
+def _map(datasets: list[KnownDataset]) -> "Floats":
+    import numpy as np
+
+    from samo.ensemble.views import Scaling
+
+    features = np.array([[each.features[name] for name in NAMES] for each in datasets], float)
+    scaled = Scaling(features, np.zeros(len(NAMES), bool))(features)
+    scaled -= scaled.mean(axis=0)
+    axes = np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, :-3:-1]
+    # An axis has no direction of its own, and the map should not flip between visits.
+    return np.asarray((scaled @ (axes * np.sign(axes.sum(axis=0)))).round(3))

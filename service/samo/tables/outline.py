@@ -1,0 +1,24 @@
+"""What a preview says of a file. Light to import, for the process that only passes it on."""
+
+from pydantic import BaseModel, Field
+
+from samo.tables.report import Kind
+
+
+class ColumnPreview(BaseModel, frozen=True):
+    """Judged without a target, so the report of an answer has the last word."""
+
+    name: str
+    key: str = Field(description="What to call it in `target`, `exclude` and the other options")
+    kind: Kind | None = Field(description="Null if it cannot be read; `reason` says why")
+    used: bool
+    reason: str | None
+    examples: list[str] = Field(description="Its first few distinct values")
+    could_be_target: bool
+
+
+class Preview(BaseModel, frozen=True):
+    rows: int
+    target: str | None = Field(description="The key of the target, if there is no doubt")
+    columns: list[ColumnPreview]
+    sheets: list[str] = Field(description="Those of a workbook")

@@ -1,0 +1,66 @@
+"""A look at a file's columns, for choosing the target."""
+
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook
+
+from samo.errors import InputError
+from samo.tables.cells.levels import Levels
+from samo.tables.columns import ColumnReader
+from samo.tables.formats.files import read_file
+from samo.tables.names import distinct_names
+from samo.tables.options import Limits, ReadOptions
+from samo.tables.outline import ColumnPreview, Preview
+from samo.tables.target import choose_target, could_be_classes
+
+_EXAMPLES, _EXAMPLE_ROWS, _EXAMPLE_LENGTH = 3, 100, 40
+
+
+def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
+    raw = read_file(path, options, limits)
+    rows = len(raw.row_numbers)
+    limits.enforce(rows=rows, columns=len(raw.names))
+    if not rows:
+        raise InputError("The table has a header but no rows.")
+    names, repeats = distinct_names(raw.names), Counter(raw.names)
+    reader = ColumnReader(np.zeros(rows, np.int64), 0, raw.decimal, options.day_first)
+
+    def column(at: int, cells: pa.ChunkedArray) -> ColumnPreview:
+        try:
+            read = reader.read(names[at], cells, exclude=False, keep=False, categorical=False)
+            facts = dict(read.report())
+        except InputError as error:
+            facts = {"name": names[at], "kind": None, "used": True, "reason": str(error)}
+        ambiguous = bool(raw.names[at]) and repeats[raw.names[at]] > 1
+        return ColumnPreview(
+            **facts,
+            key=f"column {at + 1}" if ambiguous else names[at],
+            examples=_examples(cells),
+            could_be_target=could_be_classes(cells, raw.decimal),
+        )
+
+    columns = [column(at, cells) for at, cells in enumerate(raw.columns)]
+    target = None
+    with suppress(InputError):
+        target = columns[choose_target(raw, names, options, set())].key
+    return Preview(rows=rows, target=target, columns=columns, sheets=_sheets(path))
+
+
+def _examples(cells: pa.ChunkedArray) -> list[str]:
+    with suppress(InputError):
+        texts = Levels.of(cells[:_EXAMPLE_ROWS]).texts[:_EXAMPLES].to_pylist()
+        return [text[:_EXAMPLE_LENGTH] for text in texts]
+    return []
+
+
+def _sheets(path: Path) -> list[str]:
+    with path.open("rb") as stream:
+        if stream.read(2) == b"PK":
+            stream.seek(0)
+            with suppress(CalamineError), CalamineWorkbook.from_filelike(stream) as workbook:
+                return workbook.sheet_names
+    return []

@@ -1,0 +1,1 @@
+"""The web page: static files that call the HTTP API."""

@@ -1,0 +1,140 @@
+// One model version: its record, and what its search chose.
+
+import { get } from "../api.js";
+import { meter } from "../charts/scale.js";
+import { scatter } from "../charts/scatter.js";
+import { h } from "../dom.js";
+import { card, facts, heading, hint, table } from "../parts.js";
+import { brief, counted, moment, percent, points } from "../words.js";
+import { activation, titleOf } from "./models.js";
+
+export async function modelView({ id, refresh }) {
+  const model = await get(`models/${id}`);
+  const chosen = model.front.filter((point) => point.chosen);
+  const outlet = h("div");
+  return [
+    heading(
+      titleOf(model),
+      `${model.id} · ${model.recipe} recipe · ${moment(model.created_at)}`,
+      activation(model, outlet, refresh),
+    ),
+    outlet,
+    h(
+      "div",
+      { class: "stack" },
+      record(model.held_out),
+      h("div", { class: "halves" }, front(model), members(model.pool, chosen)),
+      features(chosen),
+    ),
+  ];
+}
+
+const record = (held) =>
+  card(
+    `Record on ${counted(held.datasets, "held-out dataset")}`,
+    facts([
+      [
+        "Regret, in points",
+        [
+          points(held.mean_regret),
+          h("small", {}, `95%: ${held.mean_regret_interval.map(points).join(" to ")}`),
+        ],
+      ],
+      [
+        "Gap closed",
+        [
+          percent(held.gap_closed),
+          h("small", {}, `of the single best’s ${points(held.single_best_regret)}`),
+        ],
+      ],
+      ["First choice is best", percent(1 - held.top1_error)],
+      ["Within one point", percent(held.within_one_point)],
+      ["Best of three, regret", points(held.top3_regret)],
+      ["90% intervals cover", percent(held.interval_coverage)],
+    ]),
+  );
+
+function front({ front: ensembles, plan }) {
+  const dots = ensembles.map(({ similarity, loss, features: used, weights, chosen: inUse }) => ({
+    x: similarity,
+    y: loss,
+    tone: inUse ? "accent" : "",
+    label: `Loss ${brief(loss)}: ${counted(weights.filter(Boolean).length, "member")} on ${counted(used.length, "feature")}.`,
+  }));
+  return card(
+    "Pareto front",
+    scatter(
+      dots.toSorted((a, b) => a.x - b.x),
+      {
+        axes: [`Similarity of the members (${plan.diversity})`, "Loss in the search"],
+        joined: true,
+        description: `Lower is better on both axes. Each point is an ensemble, and the model averages those in colour.`,
+      },
+    ),
+  );
+}
+
+function members(pool, chosen) {
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+  const seated = pool
+    .map((member, seat) => ({
+      ...member,
+      weight: sum(chosen.map(({ weights }) => weights[seat] / sum(weights))) / chosen.length,
+    }))
+    .filter((member) => member.weight > 0)
+    .sort((a, b) => b.weight - a.weight);
+  const settings = ({ parameters, sees }) =>
+    sees === "mask"
+      ? Object.entries(parameters)
+          .map((pair) => pair.join(" "))
+          .join(", ")
+      : `sees ${sees === "all" ? "all" : "the key"} features`;
+  return card(
+    `${seated.length} of ${counted(pool.length, "member")} chosen`,
+    table(
+      [
+        {
+          title: "Member",
+          cell: (member) => [
+            member.kind.replaceAll("_", " "),
+            " ",
+            h("span", { class: "hint" }, settings(member)),
+          ],
+        },
+        { title: "", minor: true, cell: (member) => meter(member.weight / seated[0].weight) },
+        { title: "Weight", number: true, cell: (member) => percent(member.weight) },
+      ],
+      seated,
+    ),
+  );
+}
+
+function features(chosen) {
+  const uses = Map.groupBy(
+    chosen.flatMap((point) => point.features),
+    (name) => name,
+  );
+  const byUse = Map.groupBy(uses.keys(), (name) => uses.get(name).length);
+  const group = ([count, names], at) =>
+    h(
+      "details",
+      { open: at === 0 },
+      h(
+        "summary",
+        {},
+        `${counted(names.length, "feature")} in ${count} of ${counted(chosen.length, "ensemble")}`,
+      ),
+      h(
+        "ul",
+        { class: "chips" },
+        names.sort().map((name) => h("li", {}, h("code", {}, name))),
+      ),
+    );
+  return card(
+    `${counted(uses.size, "feature")} chosen`,
+    hint(
+      "The search chooses features for each ensemble. Members with a fixed view ignore that choice.",
+    ),
+    [...byUse].sort(([a], [b]) => b - a).map(group),
+  );
+}

@@ -1,0 +1,192 @@
+// Measuring the candidates on the user's rows: starting it, watching it, and its outcome.
+
+import { follow, get, isUnfinished, remove } from "../api.js";
+import { intervalChart } from "../charts/intervals.js";
+import { fill, h } from "../dom.js";
+import { fieldsOf, recommend } from "../draft.js";
+import { action, field, hint, problem, progress, select, tag } from "../parts.js";
+import {
+  ALGORITHMS,
+  METRICS,
+  NOTHING,
+  duration,
+  listed,
+  named,
+  points,
+  score,
+  whole,
+} from "../words.js";
+
+const BUDGETS = { 10: "10 seconds", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes" };
+const FOLDS = { shuffled: "shuffled", grouped: "grouped", time_ordered: "time-ordered" };
+
+export function verificationCard(answer, signal) {
+  const content = answer.verification ? race(answer, signal) : offer(answer);
+  const running = answer.verification !== null && isUnfinished(answer.verification);
+  return h(
+    "section",
+    { class: "card measured", "aria-label": "Verification", tabindex: -1, "data-arrival": running },
+    content,
+  );
+}
+
+function offer({ id }) {
+  const fields = fieldsOf(id);
+  const text = fields
+    ? "Cross-validates the classifiers in the predicted order, beside the majority class and LightGBM."
+    : [
+        "Nothing has been measured. samo keeps no rows, so ",
+        h("a", { href: "#/" }, "upload the file again"),
+        " to verify this ranking.",
+      ];
+  return [
+    h("h2", {}, "Verify it on your rows"),
+    h("p", { class: "muted" }, text),
+    fields && starter(fields),
+  ];
+}
+
+function starter(fields) {
+  const outlet = h("div");
+  const budget = select("verify_seconds", BUDGETS, "30");
+  const mode = select("exhaustive", {
+    false: "Drop those that fall behind",
+    true: "Measure all in full",
+  });
+  const start = () =>
+    recommend({ ...fields, verify_seconds: budget.value, exhaustive: mode.value });
+  return h(
+    "div",
+    { class: "stack" },
+    h(
+      "div",
+      { class: "inline" },
+      field("At most", budget),
+      field("Method", mode),
+      action("Verify", outlet, start, { class: "primary" }),
+    ),
+    outlet,
+  );
+}
+
+function race(answer, signal) {
+  const { job_id: jobId } = answer.verification;
+  const [summary, bar, chart, outlet] = [
+    h("div", { role: "status" }),
+    h("span"),
+    h("div"),
+    h("div"),
+  ];
+  const watching = h(
+    "div",
+    { class: "watching" },
+    bar,
+    action("Stop", outlet, () => remove(`jobs/${jobId}`)),
+  );
+  const fields = fieldsOf(answer.id);
+  const again = h(
+    "div",
+    {},
+    fields && h("details", {}, h("summary", {}, "Verify again"), starter(fields)),
+  );
+
+  function show(state) {
+    const lines = verdict(state, answer);
+    // A screen reader would repeat an unchanged status at every poll.
+    if (summary.textContent !== lines.join("")) {
+      fill(summary, h("h2", { class: "verdict" }, lines[0]), h("p", { class: "muted" }, lines[1]));
+    }
+    watching.hidden = !isUnfinished(state);
+    again.hidden = isUnfinished(state);
+    fill(
+      chart,
+      state.error && problem(new Error(state.error)),
+      state.results?.length > 0 && standings(state, answer),
+    );
+  }
+
+  show(answer.verification);
+  if (isUnfinished(answer.verification)) {
+    follow(jobId, signal, async (job) => {
+      fill(bar, progress(job));
+      show(
+        isUnfinished(job)
+          ? { ...job.result, status: job.status }
+          : (await get(`recommendations/${answer.id}`)).verification,
+      );
+    }).catch((error) => fill(outlet, problem(error)));
+  }
+  return [tag("Measured", "good"), summary, watching, outlet, chart, again];
+}
+
+function verdict({ status, winner, results }, { ranking }) {
+  if (status === "queued")
+    return ["Waiting for its turn", "It starts when the verifications before it end."];
+  if (status === "running") {
+    return [
+      "Measuring…",
+      winner ? `${ALGORITHMS[winner]} leads so far.` : "The first scores will appear in a moment.",
+    ];
+  }
+  if (!winner) {
+    const why = {
+      failed: "The verification failed.",
+      cancelled: "It was stopped before the first score.",
+    };
+    return [
+      "Nothing was measured",
+      why[status] ?? "No classifier finished a fit. Allow more time.",
+    ];
+  }
+  const tied = results
+    .filter((row) => row.tied && row.algorithm !== winner)
+    .map((row) => row.algorithm);
+  const first = results.find((row) => row.algorithm === ranking[0].algorithm);
+  const sentences = [
+    status === "cancelled" && "It was stopped early.",
+    tied.length > 0 && `It is tied with ${listed(tied)}.`,
+    fateOf(first, winner),
+  ];
+  return [`Measured best: ${named(winner)}`, sentences.filter(Boolean).join(" ")];
+}
+
+function fateOf(first, winner) {
+  if (first.algorithm === winner) return "That confirms the prediction.";
+  if (first.tied) return "The predicted first choice is among them.";
+  const name = `The predicted first choice, ${named(first.algorithm)},`;
+  return first.behind == null
+    ? `${name} has no score.`
+    : `${name} is ${points(first.behind)} points behind.`;
+}
+
+function noteOn(row) {
+  const size = `${whole(row.rows)} rows`;
+  const notes = {
+    running: row.rows ? `running, at ${size}` : "waiting",
+    dropped: `dropped at ${size}`,
+    timed_out: row.rows ? `out of time at ${size}` : "out of time",
+    failed: `failed: ${row.reason}`,
+  };
+  return [!row.rank && "for reference", notes[row.status]].filter(Boolean).join(", ");
+}
+
+function standings({ results, references, scheme }, { metric, ranking }) {
+  const rows = [...results, ...references].map((row) => ({
+    ...row,
+    leading: row.tied && row.rank,
+    note: noteOn(row),
+  }));
+  const foreseen = new Map(ranking.map((row) => [row.algorithm, `#${row.rank}`]));
+  return [
+    intervalChart("measured", rows, [
+      { title: `Measured ${METRICS[metric]}`, cell: (row) => score(row.score) },
+      { title: "Predicted rank", cell: (row) => foreseen.get(row.algorithm) ?? NOTHING },
+      { title: "Measured fit time", minor: true, cell: (row) => duration(row.seconds) },
+    ]),
+    scheme &&
+      hint(
+        `Whiskers are 95% intervals, on ${FOLDS[scheme]} folds; the winner and its ties are in colour. `,
+        "A classifier that stopped early keeps the score that it had then.",
+      ),
+  ];
+}
