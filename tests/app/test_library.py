@@ -4,6 +4,7 @@ import sys
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import samo
 from samo.errors import InputError
@@ -23,6 +24,7 @@ def state():
 X = np.random.normal(size=(60, 3))
 before = state()
 assert len(samo.recommend(X, X[:, 0] > X[:, 1]).ranking) == 9
+assert len(samo.SamoClassifier(candidates=["mlp"]).fit(X, X[:, 0] > 0).predict(X)) == 60
 assert state() == before
 assert not {"sqlalchemy", "fastapi", "jax", "jmetal"} & set(sys.modules)
 """
@@ -64,3 +66,22 @@ def test_meta_features_follow_the_column_options(table):
 def test_bad_arguments_are_named(table, arguments, cause):
     with pytest.raises(InputError, match=cause):
         samo.recommend(*table, **arguments)
+
+
+def test_a_notebook_shows_names_as_text(table):
+    X, y = table
+    answer = samo.recommend(X.assign(**{"<i>": 1}), y.rename("<script>"))
+    html = answer._repr_html_()
+    assert html.count("<svg") == 9
+    assert "&lt;script&gt;" in html
+    assert "&lt;i&gt;" in html
+    assert "<script>" not in html
+
+
+def test_the_plot_and_the_text_follow_the_ranking(table):
+    answer = samo.recommend(*table)
+    order = [ranked.algorithm for ranked in answer.ranking]
+    axes = answer.plot(Figure().subplots())
+    assert [label.get_text().split()[0] for label in axes.get_yticklabels()] == order
+    assert [line.get_xdata()[0] for line in axes.lines] == [*answer.to_frame()["expected_score"]]
+    assert [line.split()[1] for line in str(answer).splitlines()[2:11]] == order
