@@ -9,11 +9,11 @@ from samo.tables.reading import table_from_arrays
 from samo.tables.replay import Replay
 
 
-def replayed(training, new):
+def replayed(training, new, day_first=None):
     X = pd.DataFrame({"x": training * 12})
     y = np.arange(len(X)) % 2
     table = table_from_arrays(X, y)
-    replay = Replay.of(read_arrays(X, y, Limits()), table)
+    replay = Replay.of(read_arrays(X, y, Limits()), table, day_first)
 
     def read(frame):
         return replay.features(read_frame(frame, Limits()))["x"]
@@ -55,6 +55,14 @@ def test_many_cells_in_another_unit_do_not_overrule_the_tables():
     assert values == [None] * 5 + [6]
 
 
+@pytest.mark.filterwarnings("ignore:In the column")
+@pytest.mark.parametrize("training", [[1.5, 2.5], ["1,5", "2,5"], ["5 kg", "7 kg"], ["5%", "0.2"]])
+def test_a_cell_means_the_same_alone_and_in_a_batch(training):
+    new = ["1,234", "1,5", "2,5", "3.5", "3 lb", "4 lb", "5 lb", "6 lb", "7 lb", "8 lb", "0.3", "x"]
+    assert replayed(training, new) == [replayed(training, [cell])[0] for cell in new]
+
+
 def test_a_day_order_that_the_table_never_showed_is_not_guessed():
     with pytest.raises(InputError, match=r"'x'.*day or the month"):
         replayed(["2024-01-13", "2024-03-02"], ["04/05/2024"])
+    assert replayed(["2024-01-13", "2024-03-02"], ["04/05/2024"], True) == [day("2024-05-04")]

@@ -65,7 +65,9 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
         frame = self._frame(X, y=y, reset=True)
         classes, labels = _encoded(y)
         # As declared categories, the labels are taken as they are.
-        named = pd.Series(classes.astype(str)[labels], dtype="category")
+        named = pd.Series(
+            classes.astype(str)[labels], dtype="category", name=getattr(y, "name", None)
+        )
         reading = self.get_params()
         asking = [reading.pop(name) for name in ("metric", "probe", "candidates")]
         with as_a_guest():
@@ -77,7 +79,7 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
                 )
             recommendation = rank(question, table)
             raw = read_arrays(frame, named, load_settings().limits)
-            replay = Replay.of(raw, table)
+            replay = Replay.of(raw, table, self.day_first)
             features = replay.features(raw)
         order = [ranked.algorithm for ranked in recommendation.ranking]
         self.algorithm_, self.pipeline_ = _first_that_fits(

@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from samo.arrays import Floats
 from samo.errors import InputError
@@ -27,7 +28,7 @@ from samo.tables.reading import Table
 from samo.tables.wording import listed, quoted
 
 _DECIMAL = "."
-_NO_TEXTS = pa.array([], pa.string())
+_MAJORITY = 500
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,20 @@ class Replay:
     columns: dict[int, "_Categories | _Quantities"]
 
     @classmethod
-    def of(cls, raw: RawTable, table: Table) -> Self:
-        """`table` was read from `raw`, and kept every row."""
+    def of(cls, raw: RawTable, table: Table, day_first: bool | None) -> Self:
+        """`table` was read from `raw` with this `day_first`, and kept every row."""
         positions = {name: at for at, name in enumerate(distinct_names(raw.names))}
         dates = {column.name for column in table.report.columns if column.kind == "date"}
         columns: dict[int, _Categories | _Quantities] = {}
         for name, values in table.dataset.features.items():
             at = positions[name]
-            columns[at] = (
-                _Categories.of(name, raw.columns[at], values)
-                if isinstance(values.dtype, pd.CategoricalDtype)
-                else _Quantities.of(name, raw.columns[at], values, dates=name in dates)
-            )
+            cells = raw.columns[at]
+            if isinstance(values.dtype, pd.CategoricalDtype):
+                columns[at] = _Categories.of(name, cells, values)
+            elif name in dates:
+                columns[at] = _Quantities(name, _DateNotation.of(cells, values, day_first))
+            else:
+                columns[at] = _Quantities(name, _NumberNotation.of(cells, values))
         return cls(columns)
 
     def features(self, raw: RawTable) -> pd.DataFrame:
@@ -87,26 +90,7 @@ class _Categories:
 @dataclass(frozen=True)
 class _Quantities:
     name: str
-    dates: bool
-    day_first: bool | None
-    """None if the table's dates did not show an order."""
-    precedents: pa.Array
-    """The table's texts for numbers, which settle the decimal mark, the unit and the scale."""
-
-    @classmethod
-    def of(cls, name: str, cells: pa.ChunkedArray, values: pd.Series, *, dates: bool) -> Self:
-        if not is_untyped(cells):
-            return cls(name, dates, None, _NO_TEXTS)
-        texts, became = _outcomes(cells, values)
-        if dates:
-            fitting = [
-                order
-                for order in (True, False)
-                if np.array_equal(parse_dates(texts, order), became, equal_nan=True)
-            ]
-            return cls(name, dates, fitting[0] if len(fitting) == 1 else None, _NO_TEXTS)
-        plain = plain_numbers(texts, _DECIMAL) is not None
-        return cls(name, dates, None, _NO_TEXTS if plain else texts.filter(~np.isnan(became)))
+    notation: "_DateNotation | _NumberNotation"
 
     def read(self, cells: pa.ChunkedArray) -> Floats:
         try:
@@ -117,25 +101,66 @@ class _Quantities:
         return np.where(np.isinf(values), np.nan, values)
 
     def _parsed(self, levels: Levels) -> Floats:
-        if not len(levels.texts):
-            return np.full(len(levels.codes), np.nan)
-        if self.dates:
-            values = parse_dates(levels.texts, self.day_first)
-        else:
-            values = self._numbers(levels.texts, parse_numbers(self.precedents, _DECIMAL))
+        values = self.notation.parse(levels.texts) if len(levels.texts) else np.empty(0)
         if odd := sorted(set(levels.texts.filter(np.isnan(values)).to_pylist()) - MISSING):
             message = f"In the column {quoted(self.name)}, {listed(odd)} was read as missing."
             warnings.warn(message, stacklevel=2)
         return levels.spread(values, np.nan)
 
-    def _numbers(self, texts: pa.Array, settled: Floats) -> Floats:
-        """Parses them beside the precedents, in batches too small to change how those are read."""
-        values = parse_numbers(pa.concat_arrays([self.precedents, texts]), _DECIMAL)
-        if np.array_equal(values[: len(settled)], settled, equal_nan=True):
-            return values[len(settled) :]
-        if not (half := len(texts) // 2):
+
+@dataclass(frozen=True)
+class _DateNotation:
+    day_first: bool | None
+    """None if neither the user nor the table's dates gave an order."""
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray, values: pd.Series, day_first: bool | None) -> Self:
+        if day_first is not None or not is_untyped(cells):
+            return cls(day_first)
+        texts, became = _outcomes(cells, values)
+        fitting = [
+            order
+            for order in (True, False)
+            if np.array_equal(parse_dates(texts, order), became, equal_nan=True)
+        ]
+        return cls(fitting[0] if len(fitting) == 1 else None)
+
+    def parse(self, texts: pa.Array) -> Floats:
+        return parse_dates(texts, self.day_first)
+
+
+@dataclass(frozen=True)
+class _NumberNotation:
+    """New texts are parsed among a majority of the table's, which settles mark, unit and scale."""
+
+    precedents: pa.Array
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray, values: pd.Series) -> Self:
+        if not is_untyped(cells) or plain_numbers(cells, _DECIMAL) is not None:
+            # Bare numbers show only whether a percentage among them would be a fraction.
+            return cls(pa.array(["0.5" if values.abs().max() <= 1 else "1.5"]))
+        texts, became = _outcomes(cells, values)
+        texts = texts.filter(~np.isnan(became))
+        if not pc.any(pc.match_substring_regex(texts, "[.,]")).as_py():
+            # Whole numbers show no mark, and would leave it to each batch.
+            texts = pc.replace_substring_regex(texts, r"^(\D*\d+)(\D*)$", r"\1.0\2")
+        return cls(texts)
+
+    def parse(self, texts: pa.Array) -> Floats:
+        majority = pa.concat_arrays([self.precedents] * (1 + _MAJORITY // len(self.precedents)))
+        settled = parse_numbers(majority, _DECIMAL)
+
+        def among_majority(batch: pa.Array) -> Floats:
+            if 2 * len(batch) <= len(majority):
+                values = parse_numbers(pa.concat_arrays([majority, batch]), _DECIMAL)
+                if np.array_equal(values[: len(settled)], settled, equal_nan=True):
+                    return values[len(settled) :]
+            if half := len(batch) // 2:
+                return np.concatenate([among_majority(batch[:half]), among_majority(batch[half:])])
             return np.array([np.nan])
-        return np.concatenate([self._numbers(t, settled) for t in (texts[:half], texts[half:])])
+
+        return among_majority(texts)
 
 
 def _outcomes(cells: pa.ChunkedArray, values: pd.Series) -> tuple[pa.Array, np.ndarray]:
