@@ -94,7 +94,7 @@ def _voter(spec: MemberSpec, lesson: Lesson) -> Member:
         model = SVC(kernel="precomputed", C=spec.parameters["C"])
         model.fit(np.exp(-lesson.view.distances[np.ix_(rows, rows)]), winners[rows], times)
         return lambda view: ballots[model.predict(np.exp(-view.distances[:, rows]))]
-    model = DecisionTreeClassifier(random_state=seed)
+    model = DecisionTreeClassifier(**spec.parameters)
     model.fit(lesson.view.selected[rows], winners[rows], times)
     return lambda view: ballots[model.predict(view.selected)]
 

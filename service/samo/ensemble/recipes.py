@@ -95,7 +95,8 @@ def _bootstrapped_voters(seed: int) -> list[MemberSpec]:
     kinds = (
         MemberSpec(kind="knn_vote", parameters={"neighbours": 5}),
         MemberSpec(kind="svm_vote", parameters={"C": 1.0}),
-        MemberSpec(kind="cart_vote", parameters={}),
+        # Trying every feature at each split doubles the search's time, and errs no less.
+        MemberSpec(kind="cart_vote", parameters={"max_features": "sqrt"}),
     )
     return [
         MemberSpec(kind=spec.kind, parameters=spec.parameters | {"random_state": next(seeds)})
