@@ -12,7 +12,7 @@ from samo.advisor.model import Model
 from samo.advisor.snapshot import Snapshot, Values, Versions
 from samo.arrays import Floats, Ints
 from samo.ensemble.calibration import Forecast
-from samo.ensemble.experience import Cases, centred
+from samo.ensemble.experience import Cases
 from samo.errors import SamoError
 from samo.metafeatures.names import NAMES
 from samo.names import ALGORITHMS, Algorithm
@@ -67,7 +67,7 @@ class Advisor:
             ranking=ranking,
             leaders=_leaders(ranking),
             similar_datasets=self._similar(distances),
-            influences=self._influences(features, probe or {}, order),
+            influences=self._influences(features, probe or {}, order, forecast),
             warnings=[
                 *cautions.sampled(report, features),
                 *cautions.unfamiliar(distances.min(), self._familiar_distance),
@@ -90,13 +90,18 @@ class Advisor:
             for row in np.argsort(distances, kind="stable")[:_LISTED]
         ]
 
-    def _influences(self, features: Values, probe: Values, order: Ints) -> list[Influence]:
+    def _influences(
+        self, features: Values, probe: Values, order: Ints, forecast: Forecast
+    ) -> list[Influence]:
         """Puts a typical value in each meta-feature's place, and sees how far the merits move."""
         typical = dict(zip(NAMES, self._panel.scaling.medians.tolist(), strict=False))
         variants = [*(features | {name: typical[name]} for name in NAMES), features]
         cases = self._describer.cases(variants, [probe] * len(variants))
         merits = self._fitted.selector.merits(cases)
-        moves = centred((merits[-1] - merits[:-1])[:, order])
+        # Moves count by a candidate's chance of winning: the order of the last matters little.
+        relevance = np.sqrt(forecast.probability_best[0, order].clip(min=1e-12))
+        moves = (merits[-1] - merits[:-1])[:, order]
+        moves = relevance * (moves - np.average(moves, axis=1, weights=relevance, keepdims=True))
         effects = np.abs(moves).mean(axis=1)
         return [
             Influence(

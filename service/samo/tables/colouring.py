@@ -31,10 +31,11 @@ class Colouring:
     def __init__(self, dataset: Dataset) -> None:
         features, categorical = dataset.features, dataset.categorical
         self.numeric = np.flatnonzero(~categorical)
-        self.numbers = features.iloc[:, self.numeric].to_numpy(np.float64).T
+        arrays = [column.array for _, column in features.items()]
+        self.numbers = [np.asarray(arrays[position], np.float64) for position in self.numeric]
 
         self.symbolic = np.append(np.flatnonzero(categorical), len(categorical))
-        columns = [column.array for _, column in features.iloc[:, categorical].items()]
+        columns = [arrays[position] for position in self.symbolic[:-1]]
         sizes = np.array([*(len(c.categories) for c in columns), len(dataset.classes)]) + 1
         self.gaps = np.cumsum(sizes) - sizes
         self.cell_symbols = np.array([*(c.codes for c in columns), dataset.labels], np.int32)
@@ -65,7 +66,7 @@ class Colouring:
     def _recolour(self) -> None:
         rows = np.zeros_like(self.rows)
         for block in self._blocks(len(self.numeric)):
-            cells = mix(bit_patterns(self.numbers[block]))
+            cells = mix(bit_patterns(np.array(self.numbers[block])))
             rows += self._recolour_columns(self.numeric[block], cells)
         for block in self._blocks(len(self.symbolic)):
             symbols = self.cell_symbols[block]
@@ -98,7 +99,7 @@ class Colouring:
         """The columns, on these rows, in which a row's colour may not settle its value."""
         tied = repeated(self.columns)
         for position in np.flatnonzero(tied[self.numeric]):
-            codes, values = pd.factorize(bit_patterns(self.numbers[position, rows]))
+            codes, values = pd.factorize(bit_patterns(self.numbers[position][rows]))
             yield int(self.columns[self.numeric[position]]), codes, mix(values)
         for column, symbols in zip(self.symbolic, self.cell_symbols, strict=True):
             codes, values = pd.factorize(symbols[rows])
