@@ -6,13 +6,16 @@ from importlib.metadata import metadata
 
 import anyio
 from fastapi import Depends, FastAPI
+from fastapi_offline import FastAPIOffline
 
-from samo.api import admin, forms, health, records, uploads
+from samo.api import admin, exploring, forms, health, records, uploads
+from samo.api.examples import add_examples
 from samo.api.guards import BodyLimit, require_admin
 from samo.api.problems import answer_failures_with_problems, documented
 from samo.app.server import Server
 from samo.app.service import Service
 from samo.settings import admin_token
+from samo.web.page import add_page
 
 _UPLOADS_AT_ONCE = 32
 
@@ -28,19 +31,22 @@ def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
             yield {"server": server, "admin_token": token, "upload_threads": upload_threads}
 
     package = metadata("samo")
-    app = FastAPI(
+    app = FastAPIOffline(
         title="samo",
         summary=package["Summary"],
         version=package["Version"],
         lifespan=lifespan,
         redoc_url=None,
+        static_url="/static/docs",
         responses=documented({"4XX": "The request cannot be used"}),
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in (uploads.router, records.router):
+    for router in (uploads.router, records.router, exploring.router):
         app.include_router(router, dependencies=[Depends(require_admin)] if exposed else [])
     app.include_router(admin.router)
     app.include_router(health.router)
     app.add_middleware(BodyLimit, limits=service.settings.limits, upload_paths=forms.PATHS)
     answer_failures_with_problems(app)
+    add_examples(app)
+    add_page(app)
     return app

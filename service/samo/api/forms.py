@@ -18,7 +18,7 @@ from samo.tables.options import ReadOptions
 Model = TypeVar("Model", bound=BaseModel)
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
 
-PATHS = ("/v1/recommendations", "/v1/meta-features", "/v1/admin/datasets")
+PATHS = ("/v1/recommendations", "/v1/meta-features", "/v1/columns", "/v1/admin/datasets")
 MULTIPART = Form(media_type="multipart/form-data")
 
 

@@ -1,4 +1,4 @@
-"""Looking around: a file before it is ranked, the meta-base as a whole, and a model's inside."""
+"""Looking around: the example table, the meta-base as a whole, and a model's inside."""
 
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, Field
 
 from samo.advisor.snapshot import KnownDataset
-from samo.app.pipeline import Source
 from samo.app.service import Service
 from samo.ensemble.blueprint import FrontPoint, MemberSpec
 from samo.metafeatures.names import NAMES
 from samo.names import ALGORITHMS, Algorithm, Metric
 from samo.spelling import AnyMetric
 from samo.store import models
-from samo.tables.outline import Preview
 
 if TYPE_CHECKING:
     from samo.arrays import Floats
@@ -52,13 +50,6 @@ class Overview(BaseModel, frozen=True):
 class ModelDetail(models.ModelVersion, frozen=True):
     pool: list[MemberSpec]
     front: list[FrontPoint]
-
-
-def preview_source(source: Source) -> Preview:
-    """Runs in a worker."""
-    from samo.tables.preview import preview
-
-    return preview(source.path, source.options, source.limits)
 
 
 def describe_model(service: Service, version_id: str) -> ModelDetail:

@@ -18,6 +18,7 @@ from samo.names import Algorithm
 from samo.notices import Notice
 from samo.store.entries import KINDS, Kind
 from samo.tables.options import Limits, ReadOptions
+from samo.tables.outline import Preview
 from samo.tables.report import TableReport
 
 if TYPE_CHECKING:
@@ -44,6 +45,11 @@ class Source:
         from samo.tables.reading import read_table
 
         return read_table(self.path, self.options, self.limits, name=self.name)
+
+    def preview(self) -> Preview:
+        from samo.tables.preview import preview
+
+        return preview(self.path, self.options, self.limits)
 
     def digest(self) -> str:
         with self.path.open("rb") as file:

@@ -19,6 +19,7 @@ from samo.names import Algorithm
 from samo.settings import Settings
 from samo.store.entries import Kind
 from samo.tables.options import ReadOptions
+from samo.tables.outline import Preview
 
 _CACHE_BYTES = 32 * 2**20
 _CHUNK_BYTES = 2**20
@@ -56,6 +57,12 @@ class Profiler:
                 self._cache.put(reading, staged)
                 values = self._measure(staged, kinds, folder)
         return Profile(staged.report, staged.warnings, values)
+
+    def preview(self, upload: BinaryIO, name: str, options: ReadOptions) -> Preview:
+        with scratch_folder() as folder:
+            source = Source(folder / "upload", name, options, self._limits)
+            self._save(upload, source.path)
+            return result_of(self._pool.submit(source.preview, seconds=self._seconds))
 
     def _save(self, upload: BinaryIO, path: Path) -> bytes:
         digest = hashlib.sha256()

@@ -91,7 +91,10 @@ def recommend(
 @app.command()
 @with_reading
 def features(file: File, reading: Given, as_json: Json = False) -> None:
-    """Measure the 150 meta-features of a table."""
+    """Measure the 150 meta-features of a table.
+
+    Example: samo features churn.csv --target churned --json
+    """
     from samo.app.answers import MetaFeatures
     from samo.app.pipeline import kinds_for, profile_here
     from samo.cli import output, views
@@ -126,7 +129,10 @@ def history(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """List past recommendations, newest first."""
+    """List past recommendations, newest first.
+
+    Example: samo history --metric f1 --since 2026-01-01
+    """
     from samo.app.answers import Recommendation
     from samo.app.exporting import history_csv
     from samo.cli import output, views

@@ -33,6 +33,8 @@ def add(
     """Benchmark datasets into the meta-base. Run it again to resume, or to refresh what is stale.
 
     A manifest.csv beside the files gives their family and origin by name.
+
+    Example: samo metabase add q3.csv --target churned
     """
     from samo.app.benchmarking import BenchmarkOptions, add_datasets
     from samo.app.dataset_files import find_dataset_files
@@ -74,7 +76,10 @@ def list_datasets(
     cursor: Cursor = None,
     as_json: Json = False,
 ) -> None:
-    """List the datasets, with the candidate that won on each."""
+    """List the datasets, with the candidate that won on each.
+
+    Example: samo metabase list --metric roc_auc
+    """
     from samo.app.service import DatasetQuery
     from samo.cli import output, views
 
@@ -95,7 +100,10 @@ def remove(names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
 
 @app.command()
 def export(folder: Folder, as_json: Json = False) -> None:
-    """Write the meta-base and the active models to a folder, as CSV and JSON."""
+    """Write the meta-base and the active models to a folder, as CSV and JSON.
+
+    Example: samo metabase export backup/
+    """
     from samo.app.transfer import export_folder
     from samo.cli import output, views
 
@@ -111,7 +119,10 @@ def import_(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Add the datasets and models of an exported folder."""
+    """Add the datasets and models of an exported folder.
+
+    Example: samo metabase import backup/
+    """
     from samo.app.transfer import import_folder
     from samo.cli import output, views
 

@@ -18,7 +18,10 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
-    """Run the HTTP service. Its calls are described at /docs."""
+    """Run the web page and the HTTP API, whose calls are described at /docs.
+
+    Example: samo serve --port 8080
+    """
     import uvicorn
 
     from samo.api.application import create_app

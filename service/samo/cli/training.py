@@ -52,7 +52,10 @@ def train(
 @app.command()
 @with_search
 def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = False) -> None:
-    """Compare samo with its rivals on held-out families of the meta-base."""
+    """Compare samo with its rivals on held-out families of the meta-base.
+
+    Example: samo evaluate --metric f1
+    """
     from samo.app.evaluating import evaluate_metabase
     from samo.cli import output, views
     from samo.ensemble.blueprint import SearchSettings
@@ -72,7 +75,10 @@ def models(
     cursor: Cursor = None,
     as_json: Json = False,
 ) -> None:
-    """List the model versions, newest first, or activate one."""
+    """List the model versions, newest first, or activate one.
+
+    Example: samo models --activate ID
+    """
     from samo.cli import output, views
     from samo.store.paging import PageQuery
 

@@ -1,0 +1,34 @@
+"""Examples for the OpenAPI document. The answers are real ones, recorded by docs/illustrate.py."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI
+
+RECORDED = Path(__file__).with_name("examples.json")
+
+_JSON_REQUESTS = {"retrain": {"metrics": ["f1"], "probe": True}}
+
+
+def add_examples(app: FastAPI) -> None:
+    generate = app.openapi
+
+    def with_examples() -> dict[str, Any]:
+        document, recorded = generate(), json.loads(RECORDED.read_bytes())
+        for operations in document["paths"].values():
+            for operation in operations.values():
+                _illustrate(operation, recorded)
+        return document
+
+    app.openapi = with_examples  # type: ignore[method-assign]
+
+
+def _illustrate(operation: dict[str, Any], recorded: dict[str, Any]) -> None:
+    name = operation["operationId"]
+    if request := _JSON_REQUESTS.get(name):
+        operation["requestBody"]["content"]["application/json"]["example"] = request
+    for status, response in operation["responses"].items():
+        if example := recorded.get(name if status.startswith("2") else status):
+            for content in response["content"].values():
+                content["examples"] = {"Shortened": {"value": example}}
