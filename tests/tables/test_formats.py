@@ -3,7 +3,9 @@
 import csv
 import gzip
 import io
+import os
 import re
+import sys
 from contextlib import suppress
 from zipfile import ZipFile
 
@@ -17,6 +19,7 @@ from openpyxl import Workbook
 
 from samo.errors import InputError, LimitError
 from samo.tables.options import Limits
+from samo.tables.reading import read_table
 
 quick = settings(
     max_examples=15,
@@ -303,3 +306,13 @@ def test_shared_string_counts_for_each_use(read):
         book.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
     with pytest.raises(LimitError, match="max_bytes"):
         read(shared.getvalue(), limits=Limits(max_bytes=10**6))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere a file's name must be text")
+@pytest.mark.parametrize("suffix", ["csv", "csv.gz", "parquet"])
+def test_a_path_need_not_be_utf_8(tmp_path, suffix):
+    frame = pd.DataFrame({"size": [n * 7 % 11 + 0.5 for n in range(40)], "target": ["a", "b"] * 20})
+    save = frame.to_parquet if suffix == "parquet" else frame.to_csv
+    save(plain := tmp_path / f"plain.{suffix}", index=False)
+    odd = plain.rename(tmp_path / os.fsdecode(b"caf\xe9"))
+    assert read_table(odd, name="table").report.rows == 40

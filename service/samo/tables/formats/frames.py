@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from samo.errors import InputError
-from samo.tables.formats.raw import RawTable
+from samo.tables.formats.raw import RawTable, native_file
 from samo.tables.options import Limits
 
 
 def read_parquet(path: Path, limits: Limits) -> RawTable:
-    metadata = pq.read_metadata(path)
+    with native_file(path) as stream:
+        metadata = pq.read_metadata(stream)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     sizes = [(group.num_rows, group.total_byte_size) for group in groups]
     limits.enforce(
@@ -23,7 +24,8 @@ def read_parquet(path: Path, limits: Limits) -> RawTable:
         bytes=sum(size for _, size in sizes),
     )
     # As dictionaries, strings count as declared categories, and repeats take no memory.
-    with pq.ParquetFile(path, read_dictionary=range(metadata.num_columns)) as file:
+    with native_file(path) as stream:
+        file = pq.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
         table = file.read(use_threads=False)
     table.validate(full=True)
     names = table.column_names

@@ -1,9 +1,11 @@
 """What every format is parsed into."""
 
+import os
 import re
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -95,3 +97,8 @@ def _misfit(number: int, cells: list[str], width: int) -> InputError:
         f"{quoted(','.join(cells))}. Complete or remove the line, and put quotes around any "
         "value that contains the separator."
     )
+
+
+def native_file(path: Path) -> pa.OSFile:
+    """Given a path, Arrow would insist that it is UTF-8."""
+    return pa.OSFile(os.fsencode(path))

@@ -16,7 +16,7 @@ from pyarrow import csv
 
 from samo.errors import InputError, LimitError
 from samo.tables.cells.numbers import MISSING
-from samo.tables.formats.raw import Body
+from samo.tables.formats.raw import Body, native_file
 from samo.tables.options import Limits
 
 LONGEST_LINE = 2**24
@@ -79,8 +79,8 @@ class TextFile:
             column_types=types, null_values=MISSING, decimal_point=decimal
         )
         batches, rows = [], 0
-        stream = pa.input_stream(self._path, compression="gzip" if self._gzipped else None)
-        with csv.open_csv(stream, reading, parsing, converting) as reader:
+        stream = pa.input_stream(native_file(self._path), "gzip" if self._gzipped else None)
+        with stream, csv.open_csv(stream, reading, parsing, converting) as reader:
             for batch in reader:
                 batches.append(batch)
                 rows += len(batch)
