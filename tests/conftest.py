@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 
 import pytest
 
@@ -6,8 +7,10 @@ from samo.advisor.model import Plan
 from samo.app.service import Service
 from samo.execution.pool import use_one_thread
 from samo.settings import Settings
+from samo.store.database import Database
 from samo.store.entries import snapshot_of
 from samo.store.folder import Metabase, write_folder
+from tests.databases import KINDS, fresh_database
 from tests.synthetic import TINY_SEARCH, make_entry
 
 
@@ -57,6 +60,13 @@ def empty_service(tmp_path_factory):
         yield service
 
 
+@pytest.fixture(params=KINDS)
+def database_url(request):
+    with fresh_database(request.param) as url:
+        yield url
+
+
 @pytest.fixture
-def database(empty_service):
-    return empty_service.database
+def database(database_url):
+    with closing(Database(database_url)) as database:
+        yield database

@@ -1,4 +1,4 @@
-"""The meta-base, model versions, jobs and history."""
+"""The meta-base, model versions, jobs, history and keys."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,8 @@ def upgrade() -> None:
     _create_jobs()
     _create_history()
     _create_files()
+    _create_shipments()
+    _create_keys()
 
 
 def _required(kind: type[sa.types.TypeEngine], *names: str) -> list[sa.Column]:
@@ -54,6 +56,7 @@ def _create_models() -> None:
         sa.Column("metric", sa.Text, primary_key=True),
         sa.Column("probe", sa.Boolean, primary_key=True),
         sa.Column("model_id", sa.Text, sa.ForeignKey("models.id"), nullable=False),
+        *_required(sa.Boolean, "shipped"),
     )
 
 
@@ -62,6 +65,7 @@ def _create_jobs() -> None:
         "jobs",
         sa.Column("id", sa.Text, primary_key=True),
         *_required(sa.DateTime, "created_at"),
+        sa.Column("key_id", sa.Text),
         *_required(sa.Text, "kind", "status"),
         *_required(sa.Integer, "attempt", "attempts_left"),
         *_required(sa.JSON, "request"),
@@ -71,6 +75,7 @@ def _create_jobs() -> None:
         sa.Column("error", sa.Text),
     )
     op.create_index("jobs_by_status", "jobs", ["status", "created_at"])
+    op.create_index("jobs_by_key", "jobs", ["key_id", "lease_ends"])
 
 
 def _create_history() -> None:
@@ -78,9 +83,11 @@ def _create_history() -> None:
         "recommendations",
         sa.Column("id", sa.Text, primary_key=True),
         *_required(sa.DateTime, "created_at"),
+        sa.Column("key_id", sa.Text),
         sa.Column("job_id", sa.Text),
         *_required(sa.Text, "metric", "top_algorithm", "dataset", "summary", "options", "answer"),
     )
+    op.create_index("history_by_key", "recommendations", ["key_id", "created_at", "id"])
     for filters in (
         [],
         ["metric"],
@@ -105,3 +112,23 @@ def _create_files() -> None:
             sa.PrimaryKeyConstraint("owner", "part"),
             sa.ForeignKeyConstraint(["owner"], [owner], ondelete="CASCADE"),
         )
+
+
+def _create_shipments() -> None:
+    op.create_table("shipments", sa.Column("digest", sa.Text, primary_key=True))
+    op.create_table(
+        "shipped_datasets",
+        sa.Column("name", sa.Text, primary_key=True),
+        *_required(sa.Boolean, "untouched"),
+    )
+
+
+def _create_keys() -> None:
+    op.create_table(
+        "keys",
+        sa.Column("name", sa.Text, primary_key=True),
+        *_required(sa.Text, "id", "digest"),
+        *_required(sa.DateTime, "created_at"),
+        sa.Column("revoked_at", sa.DateTime),
+        sa.UniqueConstraint("digest"),
+    )

@@ -26,6 +26,14 @@ class UnavailableError(SamoError):
     """The request is sound, but samo cannot answer it in its present state."""
 
 
+class DatabaseError(UnavailableError):
+    """The database is down, locked or full."""
+
+
+class QueueFullError(UnavailableError):
+    """The caller has as many unfinished jobs as it may."""
+
+
 class WorkerError(SamoError):
     """A worker process died in the middle of a task."""
 

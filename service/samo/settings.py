@@ -8,6 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 from pydantic import (
+    ByteSize,
     DirectoryPath,
     Field,
     PositiveFloat,
@@ -35,16 +36,25 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("samo", appauthor=False))
     database_url: SecretStr | None = None
     admin_token: SecretStr | None = None
+    require_keys: bool = False
+    """On loopback too, for a server behind a proxy on the same machine."""
+    dask_scheduler: str | None = None
     metabase: DirectoryPath = bundled.METABASE
-    """The exported folder that fills a new database, and that the Python API answers from."""
+    """The exported folder that the database takes in, and that the Python API answers from."""
     workers: PositiveInt | None = None
     """Processes in each pool. By default one for each core."""
+    worker_memory: ByteSize | None = Field(default=None, ge=2**30)
+    """The most that one worker process may allocate."""
     niceness: int = Field(default=10, ge=0, le=19)
     """How far training and benchmarking give way to requests."""
     request_seconds: PositiveFloat = 300
     """For reading a table, and again for each measurement of it."""
     max_verify_seconds: PositiveFloat = 3600
     """The longest verification that may be asked for."""
+    max_jobs: PositiveInt = 32
+    """Unfinished ones, for each key and kind of job."""
+    max_uploads: PositiveInt = 128
+    """In progress on one server."""
     limits: Limits = Limits()
 
     @field_validator("home")

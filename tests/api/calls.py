@@ -1,11 +1,18 @@
 from tests.synthetic import make_csv
 
 ADMIN = {"Authorization": "Bearer sesame"}
+LOCALHOST = "http://localhost:8000"
 
 
-def post_table(client, content=None, name="table.csv", path="/v1/recommendations", **fields):
+def bearer(key):
+    return {"Authorization": f"Bearer {key}"}
+
+
+def post_table(
+    client, content=None, name="table.csv", path="/v1/recommendations", headers=None, **fields
+):
     content = make_csv() if content is None else content
-    return client.post(path, files={"file": (name, content)}, data=fields)
+    return client.post(path, files={"file": (name, content)}, data=fields, headers=headers)
 
 
 def detail_of(response, status):

@@ -20,9 +20,7 @@ def job_past(client, location, *statuses):
 @pytest.mark.parametrize(
     "header", [None, "Bearer wrong", "Bearer ", "Basic sesame", b"Bearer \xe9"]
 )
-@pytest.mark.parametrize(
-    "call", ["POST /v1/admin/retrain", "POST /v1/admin/models/x/activate", "DELETE /v1/jobs/x"]
-)
+@pytest.mark.parametrize("call", ["POST /v1/admin/retrain", "POST /v1/admin/models/x/activate"])
 def test_admin_calls_need_the_token(client, call, header):
     response = client.request(*call.split(), headers={"Authorization": header} if header else {})
     assert "Authorization: Bearer" in detail_of(response, 401)
@@ -48,6 +46,7 @@ def test_a_cancelled_retrain_makes_way_for_the_next_which_can_be_rolled_back(cli
     endless = start_retrain(client, metrics=["f1"], ants=500, iterations=2000)
     job_past(client, endless, "queued")
     assert post_table(client, metric="f1").status_code == 201
+    assert "admin token" in detail_of(client.delete(endless), 401)
     assert client.delete(endless, headers=ADMIN).json()["status"] == "cancelled"
 
     quick = start_retrain(client, metrics=["f1"], probe=True, **TINY_SEARCH)

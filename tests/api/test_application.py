@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from fastapi.testclient import TestClient
 
@@ -27,7 +25,6 @@ def test_every_error_is_a_problem(client, call, status, cause):
 
 def test_a_fault_is_a_problem_that_reveals_nothing(client, monkeypatch):
     monkeypatch.setattr(Service, "list_models", lambda *_: {}["secret"])
-    monkeypatch.setattr(client._transport, "raise_server_exceptions", False)
     assert "secret" not in detail_of(client.get("/v1/models"), 500)
 
 
@@ -58,13 +55,9 @@ def test_every_documented_answer_is_typed_and_every_error_a_problem(client):
                     assert kind.startswith("text/") or "$ref" in content["schema"]
 
 
-def test_an_exposed_server_with_no_model_asks_for_the_token_and_says_so(empty_service):
+def test_an_exposed_server_with_no_model_says_so(empty_service):
     with TestClient(create_app(empty_service, exposed=True)) as client:
         assert client.get("/healthz").status_code == 200
         assert detail_of(client.get("/readyz"), 503)
-        for path, operations in client.get("/openapi.json").json()["paths"].items():
-            for method in operations if path.startswith("/v1") else ():
-                assert detail_of(client.request(method, re.sub("{.*}", "x", path)), 401)
-
         client.headers["Authorization"] = f"Bearer {admin_token(empty_service.settings)}"
         assert "samo train" in detail_of(post_table(client), 503)

@@ -76,7 +76,7 @@ def test_the_rows_go_however_the_job_ends(client, served, scratch, ending):
     assert on_disk(served, mark)
     eventually(lambda: client.get(entry).json()["verification"]["results"])
     if ending == "cancelled":
-        client.delete(f"/v1/jobs/{job_id}", headers=ADMIN)
+        assert client.delete(f"/v1/jobs/{job_id}").json()["status"] == "cancelled"
         rows = client.get(entry).json()["verification"]["results"]
         assert "running" not in {row["status"] for row in rows}
     elif ending == "forgotten":

@@ -5,9 +5,11 @@ import pytest
 from samo.app import benchmarking
 from samo.app.benchmarking import BenchmarkOptions, add_datasets, refresh_datasets
 from samo.app.dataset_files import find_dataset_files
+from samo.app.service import Service
 from samo.candidates import validation
 from samo.errors import InputError
 from samo.names import ALGORITHMS
+from samo.settings import Settings
 from samo.store import datasets
 from samo.store.entries import Entry, Measurement, Score
 from tests.synthetic import make_csv, make_entry
@@ -26,6 +28,12 @@ def add(empty_service, monkeypatch, tmp_path):
         return add_datasets(empty_service, files, BenchmarkOptions(**options), progress)
 
     return add
+
+
+@pytest.fixture
+def empty_service(database_url, tmp_path):
+    with Service(Settings(database_url=database_url, metabase=tmp_path)) as service:
+        yield service
 
 
 def stored(database):

@@ -21,9 +21,11 @@ def tasks_for():
     with ThreadPool() as pool:
         profiler = Profiler(pool, Settings(limits={"max_bytes": 5000}))
 
-        def tasks_for(content, kinds=("features", "probe"), **options):
+        def tasks_for(content, kinds=("features", "probe"), key_id=None, **options):
             pool.submitted.clear()
-            profile = profiler.profile(io.BytesIO(content), "t.csv", ReadOptions(**options), kinds)
+            profile = profiler.profile(
+                io.BytesIO(content), "t.csv", ReadOptions(**options), kinds, key_id
+            )
             assert set(profile.values) == set(kinds)
             return pool.submitted
 
@@ -42,3 +44,9 @@ def test_only_what_is_new_about_an_upload_is_worked_out(tasks_for):
 def test_an_upload_past_the_limit_is_refused(tasks_for):
     with pytest.raises(LimitError, match="5,000 bytes"):
         tasks_for(make_csv(rows=400))
+
+
+def test_one_keys_upload_saves_another_no_work(tasks_for):
+    first = list(tasks_for(make_csv(), key_id="a"))
+    assert tasks_for(make_csv(), key_id="b") == first
+    assert tasks_for(make_csv(), key_id="b") == []

@@ -1,9 +1,17 @@
 import pytest
 
+from samo.app.service import Service
 from samo.app.transfer import export_folder, import_folder
 from samo.errors import InputError
+from samo.settings import Settings
 from samo.store import datasets, models
 from tests.synthetic import make_entry
+
+
+@pytest.fixture
+def service(database_url, trained_folder):
+    with Service(Settings(database_url=database_url, metabase=trained_folder)) as service:
+        yield service
 
 
 def files_in(folder):
@@ -12,6 +20,12 @@ def files_in(folder):
 
 def test_a_first_start_exports_the_very_files_that_it_loaded(service, trained_folder, tmp_path):
     export_folder(service.database, tmp_path / "out")
+    assert files_in(tmp_path / "out") == files_in(trained_folder)
+
+
+def test_an_export_round_trips_through_an_empty_database(database, trained_folder, tmp_path):
+    import_folder(database, trained_folder, replace=False)
+    export_folder(database, tmp_path / "out")
     assert files_in(tmp_path / "out") == files_in(trained_folder)
 
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from samo.api.access import is_loopback
 from samo.cli import advising, metabase, training
 from samo.cli.application import app
-from samo.cli.serving import is_loopback
 from samo.ensemble.blueprint import SearchSettings
 from samo.names import ALGORITHMS
 from samo.tables.options import ReadOptions
@@ -151,3 +151,14 @@ def test_a_verification_is_shown_kept_and_exported():
     assert f"Measured best: {race['winner']}" in samo("history", answer["id"]).stdout
     assert f'"succeeded","{race["winner"]}"' in samo("history", "--csv").stdout
     assert "group='colour'" in samo("pipeline", answer["id"]).stdout
+
+
+def test_a_key_is_printed_once_listed_by_name_and_revoked():
+    key = samo("keys", "create", "alice").stdout.strip()
+    assert key.startswith("samo_")
+    assert "already" in samo("keys", "create", "alice", code=2).stderr
+    samo("keys", "revoke", "alice")
+    [listed] = samo_json("keys", "list")
+    assert listed["revoked_at"]
+    assert "alice" in samo("keys", "list").stdout
+    assert key not in samo("keys", "list").stdout + str(listed)

@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 import time
 from collections import deque
 from functools import partial
@@ -93,3 +94,33 @@ def test_a_gauge_carries_progress_out_of_a_worker(pool, tmp_path):
     assert gauge.read() == 0
     result_of(pool.submit(gauge.set, 0.25))
     assert gauge.read() == 0.25
+
+
+def test_a_task_whose_worker_dies_is_tried_once_more(pool, tmp_path):
+    def dying(times):
+        tally = tmp_path / f"tally-{times}"
+        return partial(
+            exec,
+            f"""
+import os
+with open({str(tally)!r}, "a") as tally:
+    tries = tally.write("x") and tally.tell()
+if tries <= {times}:
+    os._exit(9)
+""",
+            {},
+        )
+
+    failures = []
+    for times in (1, 2):
+        task = Task(dying(times), lambda future: failures.append(bool(future.exception())))
+        run_tasks(pool, deque([task]), lambda: None)
+    assert failures == [False, True]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
+def test_an_oversized_task_fails_alone():
+    with LocalPool(1, memory=2**30) as pool:
+        with pytest.raises(WorkerError, match="SAMO_WORKER_MEMORY"):
+            result_of(pool.submit(bytearray, 2**31))
+        assert result_of(pool.submit(abs, -3)) == 3

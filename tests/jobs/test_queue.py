@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import BaseModel
 
+from samo.errors import QueueFullError
 from samo.jobs import queue
 from samo.store import files
 from samo.store.schema import uploads
@@ -91,3 +92,25 @@ def test_an_upload_outlasts_restarts_but_not_the_last_attempt(connection, tmp_pa
     assert (tmp_path / "upload").read_bytes() == content
     assert queue.claim(connection) is None
     assert files.owners(connection, uploads) == []
+
+
+def test_keys_take_turns(connection):
+    for number, key_id in enumerate(["a", "a", "a", "b"]):
+        queue.enqueue(connection, "count", Request(number=number), key_id=key_id)
+    assert [queue.claim(connection).request["number"] for _ in range(4)] == [0, 3, 1, 2]
+
+
+def test_a_full_queue_refuses_only_the_key_that_filled_it(database):
+    def add(key_id):
+        try:
+            with database.writing() as connection:
+                queue.enqueue(connection, "count", Request(), key_id=key_id)
+                queue.refuse_more_than(connection, 3, "count", key_id)
+        except QueueFullError:
+            return None
+        return key_id
+
+    with ThreadPoolExecutor(4) as threads:
+        assert sorted(filter(None, threads.map(add, "aaaaaaab"))) == list("aaab")
+    with database.reading() as connection:
+        assert queue.count(connection) == {("count", "queued"): 4}

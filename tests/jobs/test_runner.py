@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from pydantic import BaseModel
 
-from samo.errors import InputError
+from samo.errors import DatabaseError, InputError, WorkerError
 from samo.jobs import queue
 from samo.jobs.runner import JobRunner
 from tests.waiting import eventually
@@ -87,3 +87,16 @@ def test_a_failure_is_recorded_in_words_that_are_safe_to_show(database, job_id, 
 
     with running(database, handler):
         assert job_with(database, job_id, status="failed").error.startswith(shown)
+
+
+@pytest.mark.parametrize("error", [WorkerError("It died."), DatabaseError("It is down.")])
+def test_trouble_that_may_pass_costs_an_attempt(database, job_id, error, monkeypatch):
+    monkeypatch.setattr("samo.jobs.runner._POLL_SECONDS", 0.01)
+
+    def handler(attempt):
+        count(database, attempt)
+        raise error
+
+    with running(database, handler):
+        job = job_with(database, job_id, status="failed")
+    assert (job.result, job.error) == ({"done": queue.ATTEMPTS}, str(error))

@@ -74,6 +74,9 @@ def test_a_foreign_cursor_is_refused(connection, cursor):
 
 
 def test_the_work_for_a_page_does_not_grow_with_the_history(connection):
+    if connection.dialect.name != "sqlite":
+        pytest.skip("Only SQLite counts its instructions")
+
     def instructions(**query):
         steps, sqlite = [], connection.connection.driver_connection
         history.page(connection, HistoryQuery(limit=2, **query))  # prepares the statement

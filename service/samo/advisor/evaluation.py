@@ -28,7 +28,7 @@ from samo.ensemble.experience import Fold, regret_of
 from samo.ensemble.judging import judge, mean_interval, regret_of_picks
 from samo.ensemble.rivals import paper_learners, single_best
 from samo.ensemble.selector import whole_pool
-from samo.execution.pool import LocalPool
+from samo.execution.pool import Pool
 from samo.names import ALGORITHMS, Metric
 
 # Merits by selector, and the forecasts of those that make one.
@@ -44,7 +44,7 @@ def evaluate(
     snapshot: Snapshot,
     metric: Metric,
     settings: SearchSettings,
-    pool: LocalPool,
+    pool: Pool,
     progress: Progress = lambda _: None,
 ) -> Evaluation:
     datasets = training_datasets(snapshot, metric)

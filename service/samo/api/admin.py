@@ -6,9 +6,9 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from samo.api.context import Running
 from samo.api.forms import MULTIPART, DatasetForm, each_field_once, off_the_loop
-from samo.api.guards import refuse_query, require_admin
+from samo.api.guards import refuse_query
 from samo.api.problems import documented
-from samo.api.records import UNKNOWN_ID, AnyJob
+from samo.api.records import UNKNOWN_ID
 from samo.app.benchmarking import Outcome
 from samo.app.retraining import RetrainRequest, RetrainResult
 from samo.jobs.queue import Job
@@ -17,8 +17,8 @@ from samo.store.models import ModelVersion
 router = APIRouter(
     prefix="/v1",
     tags=["admin"],
-    dependencies=[Depends(require_admin), Depends(refuse_query)],
-    responses=documented({401: "The admin token is missing or wrong"}),
+    dependencies=[Depends(refuse_query)],
+    responses=documented({403: "A key was sent, and not the admin token"}),
 )
 
 _DEFAULTS = RetrainRequest()
@@ -60,9 +60,3 @@ def remove_dataset(name: str, server: Running) -> None:
 def activate_model(id: str, server: Running) -> ModelVersion:
     """Promotes a version, or rolls back to it."""
     return server.service.activate(id)
-
-
-@router.delete("/jobs/{id}", responses=UNKNOWN_ID)
-def cancel_job(id: str, server: Running) -> AnyJob:
-    """Stops a job. The models and scores that it has already stored stay."""
-    return server.cancel_job(id)

@@ -8,9 +8,11 @@ import anyio
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from samo.api import admin, exploring, forms, health, records, uploads
+from samo.api import admin, exploring, forms, health, metrics, records, uploads
+from samo.api.access import BEARER, Gate
 from samo.api.examples import add_examples
-from samo.api.guards import BodyLimit, require_admin
+from samo.api.guards import BodyLimit, CrowdLimit
+from samo.api.observer import Observer
 from samo.api.problems import answer_failures_with_problems, documented
 from samo.app.server import Server
 from samo.app.service import Service
@@ -21,14 +23,14 @@ _UPLOADS_AT_ONCE = 32
 
 
 def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
-    """If `exposed` beyond this machine, every call but the health checks needs the token."""
-    token = admin_token(service.settings)
+    """If `exposed` beyond this machine, every call but the health checks needs a key."""
+    settings, meters = service.settings, metrics.Meters()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         with Server(service) as server:
             upload_threads = anyio.CapacityLimiter(_UPLOADS_AT_ONCE)
-            yield {"server": server, "admin_token": token, "upload_threads": upload_threads}
+            yield {"server": server, "meters": meters, "upload_threads": upload_threads}
 
     package = metadata("samo")
     app = FastAPIOffline(
@@ -38,14 +40,22 @@ def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
         lifespan=lifespan,
         redoc_url=None,
         static_url="/static/docs",
-        responses=documented({"4XX": "The request cannot be used"}),
+        responses=documented({"4XX": "The request cannot be used", 503: "The database is down"}),
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in (uploads.router, records.router, exploring.router):
-        app.include_router(router, dependencies=[Depends(require_admin)] if exposed else [])
-    app.include_router(admin.router)
+    refused = documented({401: "The key or token is missing or wrong"})
+    for router in (uploads.router, records.router, exploring.router, admin.router, metrics.router):
+        app.include_router(router, dependencies=[Depends(BEARER)], responses=refused)
     app.include_router(health.router)
-    app.add_middleware(BodyLimit, limits=service.settings.limits, upload_paths=forms.PATHS)
+    app.add_middleware(BodyLimit, limits=settings.limits, upload_paths=forms.PATHS)
+    app.add_middleware(CrowdLimit, most=settings.max_uploads, upload_paths=forms.PATHS)
+    app.add_middleware(
+        Gate,
+        database=service.database,
+        admin_token=admin_token(settings),
+        exposed=exposed or settings.require_keys,
+    )
+    app.add_middleware(Observer, meters=meters)  # the last to be added is the first to run
     answer_failures_with_problems(app)
     add_examples(app)
     add_page(app)

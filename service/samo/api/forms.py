@@ -13,10 +13,18 @@ from samo.app.benchmarking import BenchmarkRequest, BenchmarkSettings
 from samo.app.dataset_files import dataset_name
 from samo.app.verifying import VerifyOptions
 from samo.candidates.options import SplitOptions
+from samo.errors import InputError
 from samo.tables.options import ReadOptions
 
+_LONGEST_NAME = 255
+
 Model = TypeVar("Model", bound=BaseModel)
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255)]
+Label = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=_LONGEST_NAME, pattern=r"^[^\x00]*$"
+    ),
+]
 
 PATHS = ("/v1/recommendations", "/v1/meta-features", "/v1/columns", "/v1/admin/datasets")
 MULTIPART = Form(media_type="multipart/form-data")
@@ -27,7 +35,12 @@ class TableForm(ReadOptions, frozen=True):
 
     @property
     def file_name(self) -> str:
-        return self.file.filename or "upload"
+        name = self.file.filename or "upload"
+        if len(name) > _LONGEST_NAME or "\0" in name:
+            raise InputError(
+                f"Give the file a name of up to {_LONGEST_NAME} characters, and no NUL."
+            )
+        return name
 
     def part(self, kind: type[Model]) -> Model:
         return kind(**self.model_dump(include=set(kind.model_fields)))

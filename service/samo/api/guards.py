@@ -1,36 +1,18 @@
 """What a request must pass before it reaches a use case."""
 
-import secrets
 from collections import Counter
 from collections.abc import Collection
-from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import HTTPException, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from samo.api.problems import problem_response
 from samo.errors import InputError, LimitError
 from samo.tables.options import Limits
 
 _SMALL_BODY_BYTES = 2**20
 """Ample for any JSON request, or for the fields that travel beside an upload."""
-
-_BEARER = HTTPBearer(auto_error=False, scheme_name="AdminToken")
-
-
-async def require_admin(
-    request: Request, credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
-) -> None:
-    offered = credentials.credentials if credentials else ""
-    # Starlette decoded the header as Latin-1, so this recovers the bytes that were sent.
-    if not secrets.compare_digest(offered.encode("latin-1"), request.state.admin_token.encode()):
-        raise HTTPException(
-            401,
-            f"The admin token is {'wrong' if offered else 'missing'}. Send the header "
-            "Authorization: Bearer TOKEN, with SAMO_ADMIN_TOKEN or what `samo token` prints.",
-            {"WWW-Authenticate": "Bearer"},
-        )
 
 
 async def refuse_query(request: Request) -> None:
@@ -46,6 +28,27 @@ async def refuse_repeated_fields(request: Request, lists: Collection[str]) -> No
     for name, count in counts.items():
         if count > 1 and name not in lists:
             raise InputError(f"The field {name!r} was sent {count} times. Send it once.")
+
+
+class CrowdLimit:
+    """Turns an upload away, unread, while too many others are in progress."""
+
+    def __init__(self, app: ASGIApp, most: int, upload_paths: Collection[str]) -> None:
+        self._app = app
+        self._room = most
+        self._upload_paths = upload_paths
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST" or scope["path"] not in self._upload_paths:
+            return await self._app(scope, receive, send)
+        if not self._room:
+            busy = "The server is working on too many uploads. Send this one again shortly."
+            return await problem_response(503, busy)(scope, receive, send)
+        self._room -= 1
+        try:
+            return await self._app(scope, receive, send)
+        finally:
+            self._room += 1
 
 
 class BodyLimit:

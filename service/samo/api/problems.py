@@ -9,11 +9,25 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from samo.errors import InputError, LimitError, NotFoundError, SamoError, describe_invalid
+from samo.errors import (
+    InputError,
+    LimitError,
+    NotFoundError,
+    QueueFullError,
+    SamoError,
+    describe_invalid,
+)
 
 MEDIA_TYPE = "application/problem+json"
 
-_STATUSES = ((LimitError, 413), (InputError, 422), (NotFoundError, 404), (SamoError, 503))
+_STATUSES = (
+    (LimitError, 413),
+    (InputError, 422),
+    (NotFoundError, 404),
+    (QueueFullError, 429),
+    (SamoError, 503),
+)
+_RETRY_SECONDS = {429: "30", 503: "5"}
 _JSON_REMEDY = "Send one JSON object, with the header Content-Type: application/json."
 
 
@@ -28,7 +42,6 @@ def answer_failures_with_problems(app: FastAPI) -> None:
     app.exception_handler(SamoError)(_samo_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
     app.exception_handler(HTTPException)(_http_error)
-    app.exception_handler(Exception)(_fault)
 
 
 def documented(reasons: Mapping[int | str, str]) -> dict[int | str, dict[str, Any]]:
@@ -37,7 +50,13 @@ def documented(reasons: Mapping[int | str, str]) -> dict[int | str, dict[str, An
     return {status: {"description": why, "content": content} for status, why in reasons.items()}
 
 
-def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem_response(
+    status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    if status in _RETRY_SECONDS:
+        headers = {"Retry-After": _RETRY_SECONDS[status]}
+    elif status == 401:
+        headers = {"WWW-Authenticate": "Bearer"}
     title = HTTPStatus(status).phrase
     printable = detail.encode(errors="replace").decode()
     problem = Problem(type="about:blank", title=title, status=status, detail=printable)
@@ -45,20 +64,22 @@ def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None)
 
 
 async def _samo_error(_: Request, error: SamoError) -> Response:
-    return _problem(next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error))
+    return problem_response(
+        next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error)
+    )
 
 
 async def _invalid_request(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
     is_shapeless = tuple(first["loc"]) == ("body",) and first["type"] != "value_error"
     if first["type"] == "json_invalid" or is_shapeless:
-        return _problem(422, f"The body is not a JSON object. {_JSON_REMEDY}")
+        return problem_response(422, f"The body is not a JSON object. {_JSON_REMEDY}")
     if tuple(first["loc"]) == ("body", "file"):
-        return _problem(
+        return problem_response(
             422, "The table is missing. Upload it as the multipart field `file`: -F file=@data.csv"
         )
     # The first part of a location only says whether it is in the body or the query.
-    return _problem(
+    return problem_response(
         422, describe_invalid(each | {"loc": each["loc"][1:]} for each in error.errors())
     )
 
@@ -70,8 +91,4 @@ async def _http_error(request: Request, error: HTTPException) -> Response:
         404: f"Nothing is served at {path!r}. /docs lists the calls.",
         405: f"{path!r} does not take {request.method}. /docs lists the calls.",
     }.get(error.status_code, error.detail)
-    return _problem(error.status_code, detail, error.headers)
-
-
-async def _fault(_: Request, error: Exception) -> Response:
-    return _problem(500, "A fault in samo. The server's log has the details; please report them.")
+    return problem_response(error.status_code, detail, error.headers)

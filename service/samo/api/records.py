@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
+from samo.api.access import Calling
 from samo.api.context import Running
 from samo.api.problems import documented
 from samo.app.answers import Recommendation
@@ -38,15 +39,21 @@ def _saved_as(name: str) -> dict[str, str]:
 
 
 @router.get("/recommendations", tags=["recommendations"])
-def list_history(query: Annotated[HistoryQuery, Query()], server: Running) -> Page[HistoryEntry]:
+def list_history(
+    query: Annotated[HistoryQuery, Query()], server: Running, caller: Calling
+) -> Page[HistoryEntry]:
     """Past recommendations, newest first."""
-    return server.service.list_history(query)
+    return server.service.list_history(query, caller.key_id)
 
 
 @router.get("/recommendations.csv", tags=["recommendations"], response_class=CsvResponse)
-def export_history(filters: Annotated[HistoryFilters, Query()], server: Running) -> Response:
+def export_history(
+    filters: Annotated[HistoryFilters, Query()], server: Running, caller: Calling
+) -> Response:
     """The whole history, with each prediction beside its verification."""
-    return CsvResponse(history_csv(server.service, filters), headers=_saved_as("history.csv"))
+    return CsvResponse(
+        history_csv(server.service, filters, caller.key_id), headers=_saved_as("history.csv")
+    )
 
 
 @router.get(
@@ -55,9 +62,11 @@ def export_history(filters: Annotated[HistoryFilters, Query()], server: Running)
     response_class=ScriptResponse,
     responses=UNKNOWN_ID,
 )
-def get_pipeline(id: str, query: Annotated[ScriptQuery, Query()], server: Running) -> Response:
+def get_pipeline(
+    id: str, query: Annotated[ScriptQuery, Query()], server: Running, caller: Calling
+) -> Response:
     """A Python script that cross-validates a candidate, then fits and saves it."""
-    script = pipeline_script(server.service, id, query)
+    script = pipeline_script(server.service, id, query, caller.key_id)
     return ScriptResponse(script, headers=_saved_as("pipeline.py"))
 
 
@@ -67,17 +76,17 @@ def get_pipeline(id: str, query: Annotated[ScriptQuery, Query()], server: Runnin
     response_model=Recommendation,
     responses=UNKNOWN_ID,
 )
-def get_recommendation(id: str, server: Running) -> Response:
+def get_recommendation(id: str, server: Running, caller: Calling) -> Response:
     """One recommendation, as it was answered, with its verification as that stands now."""
-    return Response(server.service.past_answer(id), media_type="application/json")
+    return Response(server.service.past_answer(id, caller.key_id), media_type="application/json")
 
 
 @router.delete(
     "/recommendations/{id}", tags=["recommendations"], status_code=204, responses=UNKNOWN_ID
 )
-def delete_recommendation(id: str, server: Running) -> None:
+def delete_recommendation(id: str, server: Running, caller: Calling) -> None:
     """Also stops its verification."""
-    server.service.forget(id)
+    server.service.forget(id, caller.key_id)
 
 
 @router.get("/datasets", tags=["meta-base"])
@@ -93,5 +102,13 @@ def list_models(query: Annotated[PageQuery, Query()], server: Running) -> Page[M
 
 
 @router.get("/jobs/{id}", tags=["jobs"], responses=UNKNOWN_ID)
-def get_job(id: str, server: Running) -> AnyJob:
-    return server.job(id)
+def get_job(id: str, server: Running, caller: Calling) -> AnyJob:
+    return server.job(id, caller.key_id)
+
+
+@router.delete("/jobs/{id}", tags=["jobs"], responses=UNKNOWN_ID)
+def cancel_job(id: str, server: Running, caller: Calling) -> AnyJob:
+    """Stops your verification or, for the admin, any job. What it has already stored stays."""
+    if server.job(id, caller.key_id).kind != "verify":
+        caller.require_admin()
+    return server.cancel_job(id)

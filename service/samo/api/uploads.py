@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from samo.api.access import Calling
 from samo.api.context import Running
 from samo.api.forms import MULTIPART, RecommendationForm, TableForm, each_field_once, off_the_loop
 from samo.api.guards import refuse_query
@@ -21,7 +22,8 @@ router = APIRouter(
         {
             413: "The table is past a limit",
             422: "The table or a field cannot be used",
-            503: "There is no model yet, or the worker died or ran out of time",
+            429: "The caller has too many unfinished verifications",
+            503: "The server is crowded or has no model, or the worker died or ran out of time",
         }
     ),
 )
@@ -31,6 +33,7 @@ router = APIRouter(
 async def recommend(
     form: Annotated[RecommendationForm, MULTIPART],
     server: Running,
+    caller: Calling,
     request: Request,
     response: Response,
 ) -> Recommendation:
@@ -39,16 +42,18 @@ async def recommend(
     The rows are kept only while a verification needs them.
     """
     table = (form.file.file, form.file_name, form.part(SplitOptions))
-    answer = await off_the_loop(request, partial(server.recommend, *table, form, form))
+    answer = await off_the_loop(
+        request, partial(server.recommend, *table, form, form, caller.key_id)
+    )
     response.headers["Location"] = f"/v1/recommendations/{answer.id}"
     return answer
 
 
 @router.post("/v1/meta-features")
 async def meta_features(
-    form: Annotated[TableForm, MULTIPART], server: Running, request: Request
+    form: Annotated[TableForm, MULTIPART], server: Running, caller: Calling, request: Request
 ) -> MetaFeatures:
     """Measures the 150 meta-features of a table. Nothing is kept."""
     table = (form.file.file, form.file_name, form.part(ReadOptions))
-    profile = partial(server.profiler.profile, *table, kinds_for(probe=False))
+    profile = partial(server.profiler.profile, *table, kinds_for(probe=False), caller.key_id)
     return await off_the_loop(request, lambda: MetaFeatures.of(profile()))

@@ -14,15 +14,16 @@ from sqlalchemy import Connection
 from samo.app import pipeline
 from samo.app.dataset_files import DatasetFile, name_of
 from samo.app.pipeline import Numbers, Source, Staged
-from samo.app.scratch import scratch_folder
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.candidates.results import CandidateResult
-from samo.errors import InputError, SamoError, TimeLimitError, WorkerError
+from samo.errors import InputError, SamoError, TimeLimitError, UnavailableError, WorkerError
 from samo.execution.pool import result_of
+from samo.execution.scratch import scratch_folder
 from samo.execution.tasks import Progress, Task, run_tasks
 from samo.names import ALGORITHMS, Algorithm
 from samo.store import datasets, files
+from samo.store.database import take_turns
 from samo.store.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
 from samo.store.schema import samples
 from samo.tables.options import ReadOptions
@@ -32,7 +33,10 @@ _STEPS = 1 + len(KINDS) + len(ALGORITHMS)
 
 class BenchmarkSettings(BaseModel, frozen=True):
     seconds: float = Field(
-        default=600, gt=0, allow_inf_nan=False, description="For one candidate on one dataset"
+        default=600,
+        gt=0,
+        allow_inf_nan=False,
+        description="For one candidate on one dataset",
     )
     replace: bool = Field(default=False, description="Let another table take a stored name")
 
@@ -150,6 +154,8 @@ class _Benchmark:
     def _staged(self, enter: Callable[[Any], Entry], future: Future[Any]) -> None:
         try:
             entry = enter(result_of(future))
+        except UnavailableError:
+            raise
         except Exception as error:
             self.outcome.error = _in_words(error)
             tasks = []
@@ -165,6 +171,7 @@ class _Benchmark:
     ) -> Entry:
         name = file.name
         with self._service.database.writing() as connection:
+            take_turns(connection, "meta-base")
             stored = datasets.load(connection, [name]).get(name)
             before = stored.info if stored else None
             if not before or (
@@ -250,6 +257,7 @@ class _Benchmark:
     def _store(self, part: Kind | Algorithm, entry: Entry) -> None:
         name = entry.info.name
         with self._service.database.writing() as connection:
+            take_turns(connection, "meta-base")
             stored = datasets.load(connection, [name]).get(name)
             if stored is None or stored.info != entry.info:  # saving would bring it back
                 self.outcome.error = "It was removed or replaced while it was being measured."

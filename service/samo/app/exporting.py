@@ -26,13 +26,15 @@ class ScriptQuery(BaseModel, frozen=True, extra="forbid"):
     )
 
 
-def history_csv(service: Service, filters: HistoryFilters) -> Iterator[bytes]:
+def history_csv(
+    service: Service, filters: HistoryFilters, key_id: str | None = None
+) -> Iterator[bytes]:
     """Every entry that passes the filters, a page at a time."""
     # Without the byte order mark, Excel would not take the names for UTF-8.
     yield _lines([_COLUMNS]).encode("utf-8-sig")
     query = HistoryQuery(**dict(filters), limit=1000)
     while True:
-        page = service.list_history(query)
+        page = service.list_history(query, key_id)
         yield _lines(map(_row, page.items)).encode()
         if not page.next_cursor:
             return
@@ -55,11 +57,13 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def pipeline_script(service: Service, entry_id: str, query: ScriptQuery) -> str:
+def pipeline_script(
+    service: Service, entry_id: str, query: ScriptQuery, key_id: str | None = None
+) -> str:
     from samo.candidates.script import write_script
 
     with service.database.reading() as connection:
-        entry, options = history.entry_and_options(connection, entry_id)
+        entry, options = history.entry_and_options(connection, entry_id, key_id)
     winner = entry.verification.winner if entry.verification else None
     named = options.model_copy(update={"target": options.target or entry.dataset.target})
     algorithm = query.algorithm or winner or entry.top_algorithm

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from samo.app.scratch import scratch_folder
 from samo.candidates.results import CandidateResult
+from samo.execution.scratch import scratch_folder
 from samo.metafeatures.probe_names import SCOUTED
 from samo.names import Algorithm
 from samo.notices import Notice

@@ -12,8 +12,8 @@ from cachetools import LRUCache
 
 from samo.app import pipeline
 from samo.app.pipeline import Numbers, Profile, Source, Staged
-from samo.app.scratch import scratch_folder
 from samo.execution.pool import LocalPool, result_of
+from samo.execution.scratch import scratch_folder
 from samo.metafeatures.probe_names import TEAMS
 from samo.names import Algorithm
 from samo.settings import Settings
@@ -44,18 +44,24 @@ class Profiler:
         self._cache = _Cache()
 
     def profile(
-        self, upload: BinaryIO, name: str, options: ReadOptions, kinds: tuple[Kind, ...]
+        self,
+        upload: BinaryIO,
+        name: str,
+        options: ReadOptions,
+        kinds: tuple[Kind, ...],
+        key_id: str | None = None,
     ) -> Profile:
+        """Keys share no results: a quick answer would tell one what another has uploaded."""
         with scratch_folder() as folder:
             source = Source(folder / "upload", name, options, self._limits)
-            reading = (self._save(upload, source.path), name, options)
+            reading = (key_id, self._save(upload, source.path), name, options)
             staged: Staged | None = self._cache.get(reading)
-            values = self._remembered(staged, kinds) if staged else {}
+            values = self._remembered(staged, kinds, key_id) if staged else {}
             if staged is None or len(values) < len(kinds):
                 task = self._pool.submit(pipeline.stage, source, folder, seconds=self._seconds)
                 staged = result_of(task)
                 self._cache.put(reading, staged)
-                values = self._measure(staged, kinds, folder)
+                values = self._measure(staged, kinds, folder, key_id)
         return Profile(staged.report, staged.warnings, values)
 
     def preview(self, upload: BinaryIO, name: str, options: ReadOptions) -> Preview:
@@ -73,14 +79,16 @@ class Profiler:
                 file.write(chunk)
         return digest.digest()
 
-    def _remembered(self, staged: Staged, kinds: tuple[Kind, ...]) -> dict[Kind, Numbers]:
-        found = {kind: self._cache.get((staged.table_digest, kind)) for kind in kinds}
+    def _remembered(
+        self, staged: Staged, kinds: tuple[Kind, ...], key_id: str | None
+    ) -> dict[Kind, Numbers]:
+        found = {kind: self._cache.get((key_id, staged.table_digest, kind)) for kind in kinds}
         return {kind: numbers for kind, numbers in found.items() if numbers is not None}
 
     def _measure(
-        self, staged: Staged, kinds: tuple[Kind, ...], folder: Path
+        self, staged: Staged, kinds: tuple[Kind, ...], folder: Path, key_id: str | None
     ) -> dict[Kind, Numbers]:
-        values = self._remembered(staged, kinds)
+        values = self._remembered(staged, kinds, key_id)
         missing: dict[Kind, Numbers] = {kind: {} for kind in kinds if kind not in values}
         submit = partial(self._pool.submit, pipeline.measure_staged, seconds=self._seconds)
         tasks = [(kind, submit(kind, folder, team)) for kind, team in _PARTS if kind in missing]
@@ -91,7 +99,7 @@ class Profiler:
             for _, task in tasks:
                 task.cancel()
         for kind, numbers in missing.items():
-            self._cache.put((staged.table_digest, kind), numbers)
+            self._cache.put((key_id, staged.table_digest, kind), numbers)
         return values | missing
 
 

@@ -13,11 +13,11 @@ from sqlalchemy import Connection
 
 from samo.advisor.model import Model, Plan
 from samo.advisor.snapshot import Snapshot
-from samo.app.scratch import scratch_folder
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.ensemble.blueprint import SearchSettings
 from samo.execution.pool import result_of
+from samo.execution.scratch import scratch_folder
 from samo.execution.tasks import Gauge, Progress, Task, run_tasks
 from samo.names import METRICS, Metric
 from samo.spelling import Metrics

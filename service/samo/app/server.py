@@ -17,16 +17,19 @@ from samo.app.answers import Question, Recommendation
 from samo.app.benchmarking import BenchmarkRequest, add_datasets
 from samo.app.dataset_files import DatasetFile
 from samo.app.profiler import Profiler
-from samo.app.scratch import delete_abandoned_scratch, scratch_folder
 from samo.app.service import Service
 from samo.app.verifying import VerifyOptions, VerifyRequest, verify
 from samo.app.workers import request_pool
 from samo.candidates.options import SplitOptions
 from samo.errors import InputError, SamoError, UnavailableError, WorkerError
+from samo.execution.scratch import scratch_folder
 from samo.jobs import queue
 from samo.jobs.runner import Attempt, JobRunner
 from samo.store import files
 from samo.store.schema import uploads
+from samo.store.statuses import JobStatus
+
+JOB_KINDS = ("verify", "retrain", "benchmark")
 
 _USUAL = Question()
 
@@ -47,7 +50,6 @@ class Server:
         self._not_ready: str | None = "The workers are still warming up. Ask again in a moment."
 
     def __enter__(self) -> Self:
-        delete_abandoned_scratch()
         self._warming.start()
         for runner in self._runners:
             runner.start()
@@ -72,15 +74,18 @@ class Server:
         options: SplitOptions,
         question: Question,
         verifying: VerifyOptions,
+        key_id: str | None,
     ) -> Recommendation:
         seconds = verifying.budget(self.service.settings)
 
         def start(connection: Connection, answer: Recommendation) -> queue.Job[Any]:
             request = VerifyRequest.of(answer, options, seconds, verifying.exhaustive)
-            return queue.enqueue(connection, "verify", request, upload)
+            return self._enqueue(connection, "verify", request, upload, key_id)
 
-        profile = partial(self.profiler.profile, upload, name, options.reading())
-        answer = self.service.recommend(question, profile, options, start if seconds else None)
+        profile = partial(self.profiler.profile, upload, name, options.reading(), key_id=key_id)
+        answer = self.service.recommend(
+            question, profile, options, start if seconds else None, key_id
+        )
         if seconds:
             self._wake()
         return answer
@@ -92,20 +97,36 @@ class Server:
         self.service.settings.limits.enforce(bytes=upload.seek(0, os.SEEK_END))
         return self._start("benchmark", request, upload)
 
-    def job(self, job_id: str) -> queue.Job[Any]:
+    def job(self, job_id: str, key_id: str | None) -> queue.Job[Any]:
         with self.service.database.reading() as connection:
-            return queue.find(connection, job_id)
+            return queue.find(connection, job_id, key_id)
 
     def cancel_job(self, job_id: str) -> queue.Job[Any]:
         with self.service.database.writing() as connection:
             return queue.cancel(connection, job_id)
 
+    def count_jobs(self) -> dict[tuple[str, JobStatus], int]:
+        with self.service.database.reading() as connection:
+            return queue.count(connection)
+
     def _start(
         self, kind: str, request: BaseModel, upload: BinaryIO | None = None
     ) -> queue.Job[Any]:
         with self.service.database.writing() as connection:
-            job = queue.enqueue(connection, kind, request, upload)
+            job = self._enqueue(connection, kind, request, upload, None)
         self._wake()
+        return job
+
+    def _enqueue(
+        self,
+        connection: Connection,
+        kind: str,
+        request: BaseModel,
+        upload: BinaryIO | None,
+        key_id: str | None,
+    ) -> queue.Job[Any]:
+        job = queue.enqueue(connection, kind, request, upload, key_id)
+        queue.refuse_more_than(connection, self.service.settings.max_jobs, kind, key_id)
         return job
 
     def _wake(self) -> None:

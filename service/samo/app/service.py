@@ -7,7 +7,6 @@ from pydantic import Field
 from sqlalchemy import URL, Connection
 
 from samo.advisor.snapshot import Snapshot
-from samo.app import transfer
 from samo.app.active_models import ActiveModels
 from samo.app.answers import Question, Recommendation
 from samo.app.pipeline import Profile, kinds_for
@@ -19,10 +18,9 @@ from samo.names import Algorithm
 from samo.notices import Notice
 from samo.settings import Settings
 from samo.spelling import AnyMetric
-from samo.store import datasets, history, models
-from samo.store.database import Database
+from samo.store import datasets, history, models, shipments
+from samo.store.database import Database, take_turns
 from samo.store.entries import DatasetInfo, Entry, Kind, snapshot_of
-from samo.store.folder import read_folder
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
 
@@ -47,15 +45,13 @@ class DatasetSummary(DatasetInfo, frozen=True):
 
 
 class Service:
-    """A new database starts out with the shipped meta-base and its models."""
+    """With a `key_id`, a method sees only what that key made; without one, everything."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.database = Database(_database_url(settings), self._fill)
+        self.database = Database(_database_url(settings))
+        shipments.take_in(self.database, settings.metabase)
         self.active_models = ActiveModels(self.database)
-
-    def _fill(self, connection: Connection) -> None:
-        transfer.merge(connection, read_folder(self.settings.metabase), replace=False)
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +65,7 @@ class Service:
         profile: Callable[[tuple[Kind, ...]], Profile],
         options: SplitOptions = _NO_OPTIONS,
         start: JobMaker | None = None,
+        key_id: str | None = None,
     ) -> Recommendation:
         """`profile` measures the caller's table, wherever the door prefers to have that done.
 
@@ -81,7 +78,7 @@ class Service:
         summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))
         entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:
-            history.add(connection, entry, answer.model_dump_json(), options)
+            history.add(connection, entry, answer.model_dump_json(), options, key_id)
             return _linked(connection, answer, start(connection, answer)) if start else answer
 
     def keep_verification(
@@ -92,21 +89,23 @@ class Service:
             job = queue.record(connection, "verify", request, standings)
             return _linked(connection, answer, job)
 
-    def list_history(self, query: history.HistoryQuery) -> Page[history.HistoryEntry]:
+    def list_history(
+        self, query: history.HistoryQuery, key_id: str | None = None
+    ) -> Page[history.HistoryEntry]:
         with self.database.reading() as connection:
-            return history.page(connection, query)
+            return history.page(connection, query, key_id)
 
-    def past_answer(self, entry_id: str) -> str:
+    def past_answer(self, entry_id: str, key_id: str | None = None) -> str:
         """The JSON that was answered, with its verification as that stands now."""
         with self.database.reading() as connection:
-            text, verification = history.answer(connection, entry_id)
+            text, verification = history.answer(connection, entry_id, key_id)
         if verification is None:
             return text
         return Recommendation.model_validate_json(text).verified_by(verification).model_dump_json()
 
-    def forget(self, entry_id: str) -> None:
+    def forget(self, entry_id: str, key_id: str | None = None) -> None:
         with self.database.writing() as connection:
-            history.delete(connection, entry_id)
+            history.delete(connection, entry_id, key_id)
 
     def list_datasets(self, query: DatasetQuery) -> Page[DatasetSummary]:
         with self.database.reading() as connection:
@@ -116,6 +115,7 @@ class Service:
 
     def remove_datasets(self, names: Collection[str]) -> None:
         with self.database.writing() as connection:
+            take_turns(connection, "meta-base")
             datasets.remove(connection, names)
 
     def snapshot(self) -> Snapshot:

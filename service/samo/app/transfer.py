@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from samo.errors import InputError
 from samo.store import datasets, models
-from samo.store.database import Database
+from samo.store.database import Database, take_turns
 from samo.store.entries import CURRENT
 from samo.store.folder import Metabase, is_export, read_folder, write_folder
 
@@ -39,10 +39,11 @@ def import_folder(database: Database, folder: Path, *, replace: bool) -> Importe
         raise InputError(f"{folder} holds no meta-base. Give what `samo metabase export` wrote.")
     metabase = read_folder(folder)
     with database.writing() as connection:
-        return merge(connection, metabase, replace=replace)
+        take_turns(connection, "meta-base")
+        return _merge(connection, metabase, replace=replace)
 
 
-def merge(connection: Connection, metabase: Metabase, *, replace: bool) -> Imported:
+def _merge(connection: Connection, metabase: Metabase, *, replace: bool) -> Imported:
     """Without `replace`, a dataset or active model that the database already has is kept."""
     stored = datasets.load(connection, [entry.info.name for entry in metabase.entries])
     differing = [entry for entry in metabase.entries if stored.get(entry.info.name) != entry]

@@ -11,12 +11,12 @@ from pydantic import BaseModel, Field
 
 from samo.advisor.advice import RankedAlgorithm
 from samo.app.answers import Recommendation
-from samo.app.scratch import scratch_folder
 from samo.app.workers import race_pool
 from samo.candidates.options import SplitOptions
 from samo.candidates.standings import Standings
 from samo.errors import InputError
 from samo.execution.pool import result_of
+from samo.execution.scratch import scratch_folder
 from samo.execution.tasks import TICK_SECONDS, Progress
 from samo.names import QUALITY_METRICS, Metric, QualityMetric
 from samo.settings import Settings

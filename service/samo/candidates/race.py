@@ -12,7 +12,7 @@ from samo.candidates.evidence import Course, Trial
 from samo.candidates.referee import Referee
 from samo.candidates.standings import REFERENCES, Runner, Standings
 from samo.errors import WorkerError
-from samo.execution.pool import LocalPool, result_of
+from samo.execution.pool import Pool, result_of
 from samo.execution.tasks import Task, run_tasks
 
 
@@ -21,7 +21,7 @@ class _OutOfTime(Exception):
 
 
 def race(
-    pool: LocalPool,
+    pool: Pool,
     referee: Referee,
     seconds: float = math.inf,
     report: Callable[[Standings], None] = lambda _: None,

@@ -1,6 +1,7 @@
 """`samo serve` and `samo token`."""
 
-import ipaddress
+import signal
+import sys
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ app = typer.Typer()
 @app.command()
 def serve(
     host: Annotated[
-        str, Option(help="On any address but loopback, every call needs the admin token.")
+        str, Option(help="On any address but loopback, every call needs a key.")
     ] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
@@ -24,19 +25,24 @@ def serve(
     """
     import uvicorn
 
+    from samo.api.access import is_loopback
     from samo.api.application import create_app
     from samo.execution.pool import use_one_thread
+    from samo.logs import start_logging
 
     use_one_thread()
+    start_logging()
+    # uvicorn drains, then sends itself the signal again. That is no failure.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_service() as service:
-        uvicorn.run(create_app(service, exposed=not is_loopback(host)), host=host, port=port)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+        uvicorn.run(
+            create_app(service, exposed=not is_loopback(host)),
+            host=host,
+            port=port,
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=round(service.settings.request_seconds),
+        )
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""A pool of warm local worker processes."""
+"""What a pool is, and the one of warm local worker processes."""
 
 import gc
 import multiprocessing
@@ -6,10 +6,14 @@ import os
 import signal
 import sys
 import threading
+import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from functools import partial
 from multiprocessing.synchronize import Semaphore
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -18,6 +22,9 @@ from threadpoolctl import threadpool_limits
 from samo.errors import TimeLimitError, WorkerError
 
 Result = TypeVar("Result")
+
+DEATHS = (ProcessExpired, BrokenExecutor)
+"""What a future raises if its worker died."""
 
 # One thread per worker: the pool is the parallelism. NPROC sizes the thread pool of JAX.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NPROC")
@@ -35,12 +42,37 @@ def use_one_thread() -> None:
     threadpool_limits(1)  # for libraries that were loaded before the variables were set
 
 
-class LocalPool:
-    """Cancelling a future, or passing its time limit, kills the worker; a new one replaces it.
+class Pool(ABC):
+    """Cancelling a future, or passing its time limit, kills the process that runs it.
 
-    A future past its limit raises `TimeoutError`, and one whose worker died `ProcessExpired`;
-    `result_of` puts both in words. Workers start with the first task. One that has run
-    `tasks_per_worker` tasks is replaced, which returns whatever its libraries have hoarded.
+    A future past its limit raises `TimeoutError`, and one whose process died one of `DEATHS`;
+    `result_of` puts both in words.
+    """
+
+    workers: int
+
+    @abstractmethod
+    def submit(
+        self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None
+    ) -> Future[Result]:
+        """The time limit starts when a worker takes the task, not while it waits."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stops whatever is running."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LocalPool(Pool):
+    """Workers start with the first task, and a new one replaces each that is killed.
+
+    One that has run `tasks_per_worker` tasks is replaced too, which returns whatever its libraries
+    have hoarded. One that asks for more than `memory` bytes gets a `MemoryError`.
     """
 
     def __init__(
@@ -50,6 +82,7 @@ class LocalPool:
         *,
         niceness: int = 0,
         tasks_per_worker: int | None = None,
+        memory: int | None = None,
     ) -> None:
         self.workers = workers or usable_cores()
         context = multiprocessing.get_context("spawn")
@@ -59,7 +92,7 @@ class LocalPool:
             self.workers,
             max_tasks=tasks_per_worker or 0,
             initializer=_prepare_worker,
-            initargs=[warm_up, niceness, self._warmed],
+            initargs=[warm_up, niceness, memory, self._warmed],
             context=context,
         )
         self._pool = self._new_pool()
@@ -69,7 +102,6 @@ class LocalPool:
     def submit(
         self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None
     ) -> Future[Result]:
-        """The time limit starts when a worker takes the task, not while it waits."""
         with self._lock:
             if self._closed:
                 raise WorkerError("samo is shutting down. Try again when it is back.")
@@ -90,7 +122,6 @@ class LocalPool:
                     raise WorkerError("The worker processes did not start. The log says why.")
 
     def close(self) -> None:
-        """Stops the workers, with whatever they are running."""
         with self._lock:
             self._closed = True
             self._stop()
@@ -98,12 +129,6 @@ class LocalPool:
     def _stop(self) -> None:
         self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def result_of(future: Future[Result]) -> Result:
@@ -115,24 +140,42 @@ def result_of(future: Future[Result]) -> Result:
             f"The work was stopped after {error.args[-1]:g} seconds. "
             "Use a smaller table, or raise the time limit."
         ) from None
-    except (ProcessExpired, BrokenExecutor) as error:
+    except MemoryError:
+        raise WorkerError(
+            "The worker ran out of memory. Use a smaller table, or raise SAMO_WORKER_MEMORY."
+        ) from None
+    except DEATHS as error:
         raise WorkerError(
             "The worker process died, most likely for want of memory. "
             "Try again, or use a smaller table."
         ) from error
 
 
-def _prepare_worker(warm_up: Callable[[], object] | None, niceness: int, warmed: Semaphore) -> None:
+def _prepare_worker(
+    warm_up: Callable[[], object] | None, niceness: int, memory: int | None, warmed: Semaphore
+) -> None:
     # pebble's own handler would wait for native code to return before it exits.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if sys.platform != "win32":
         os.nice(niceness)
+    if sys.platform == "linux":
+        _confine_memory(memory)
+    warnings.showwarning = lambda *_, **__: None  # they can quote cells, and would reach the log
     use_one_thread()
     if warm_up:
         warm_up()
         gc.freeze()  # or each full collection would pause a task to walk every imported module
     warmed.release()
+
+
+def _confine_memory(most: int | None) -> None:
+    import resource
+
+    if most:
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    with suppress(OSError):  # when the machine runs out, a worker should go before the server
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def _exit_with_parent() -> None:

@@ -4,11 +4,11 @@ import struct
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from samo.execution.pool import LocalPool
+from samo.execution.pool import DEATHS, Pool
 
 Progress = Callable[[float], None]
 """Is told the fraction done, several times a second, and may raise to cancel the work."""
@@ -24,9 +24,11 @@ class Task:
     work: Callable[[], Any]
     then: Callable[[Future[Any]], None]
     seconds: float | None = None
+    retries: int = 1
+    """A worker may die of something other than its task."""
 
 
-def run_tasks(pool: LocalPool, backlog: deque[Task], tick: Callable[[], None]) -> None:
+def run_tasks(pool: Pool, backlog: deque[Task], tick: Callable[[], None]) -> None:
     """Works the backlog off from the left. If anything raises, the running tasks are stopped.
 
     The pool is handed only one task more than it has workers, so the rest cost no memory.
@@ -38,7 +40,11 @@ def run_tasks(pool: LocalPool, backlog: deque[Task], tick: Callable[[], None]) -
                 task = backlog.popleft()
                 running[pool.submit(task.work, seconds=task.seconds)] = task
             for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
-                running.pop(future).then(future)
+                task = running.pop(future)
+                if task.retries and isinstance(future.exception(), DEATHS):
+                    backlog.appendleft(replace(task, retries=task.retries - 1))
+                else:
+                    task.then(future)
             tick()
     finally:
         for future in running:

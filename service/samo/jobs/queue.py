@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from samo.errors import NotFoundError
+from samo.errors import NotFoundError, QueueFullError
 from samo.store import files
-from samo.store.database import erase
+from samo.store.database import erase, made_by, take_turns
 from samo.store.identity import new_id
 from samo.store.schema import jobs, uploads
 from samo.store.statuses import UNFINISHED, JobStatus
@@ -19,7 +19,7 @@ from samo.store.statuses import UNFINISHED, JobStatus
 Result = TypeVar("Result")
 
 LEASE_SECONDS = 20.0
-ATTEMPTS = 3
+ATTEMPTS = 5
 
 # Leases go by the database's clock, since the clocks of two servers may differ.
 _EPOCH_SECONDS = {
@@ -47,10 +47,15 @@ class Claim:
     kind: str
     request: Any
     result: Any
+    attempts_left: int
 
 
 def enqueue(
-    connection: Connection, kind: str, request: BaseModel, upload: BinaryIO | None = None
+    connection: Connection,
+    kind: str,
+    request: BaseModel,
+    upload: BinaryIO | None = None,
+    key_id: str | None = None,
 ) -> Job[Any]:
     """The upload is kept until the job ends, however it ends."""
     job_id = new_id()
@@ -58,6 +63,7 @@ def enqueue(
         jobs.insert().values(
             id=job_id,
             created_at=datetime.now(UTC),
+            key_id=key_id,
             kind=kind,
             status="queued",
             attempt=0,
@@ -71,6 +77,25 @@ def enqueue(
     return find(connection, job_id)
 
 
+def refuse_more_than(connection: Connection, most: int, kind: str, key_id: str | None) -> None:
+    """Call it after `enqueue`, in the same transaction. Each key has a share of its own."""
+    take_turns(connection, "jobs")
+    unfinished = sa.select(sa.func.count()).where(jobs.c.status.in_(UNFINISHED))
+    same = unfinished.where(jobs.c.kind == kind, jobs.c.key_id == key_id)
+    if connection.execute(same).scalar_one() > most:
+        raise QueueFullError(
+            f"You already have {most} unfinished {kind} jobs. Wait for one, cancel one, or raise "
+            "SAMO_MAX_JOBS."
+        )
+
+
+def count(connection: Connection) -> dict[tuple[str, JobStatus], int]:
+    """By kind and status."""
+    groups = jobs.c["kind", "status"]
+    rows = connection.execute(sa.select(*groups, sa.func.count().label("jobs")).group_by(*groups))
+    return {(row.kind, row.status): row.jobs for row in rows}
+
+
 def record(connection: Connection, kind: str, request: BaseModel, result: BaseModel) -> Job[Any]:
     """A job that its caller has already done."""
     job_id = enqueue(connection, kind, request).id
@@ -79,8 +104,10 @@ def record(connection: Connection, kind: str, request: BaseModel, result: BaseMo
     return find(connection, job_id)
 
 
-def find(connection: Connection, job_id: str) -> Job[Any]:
-    row = connection.execute(jobs.select().filter_by(id=job_id)).first()
+def find(connection: Connection, job_id: str, key_id: str | None = None) -> Job[Any]:
+    row = connection.execute(
+        jobs.select().where(jobs.c.id == job_id, made_by(jobs, key_id))
+    ).first()
     if row is None:
         raise NotFoundError(f"There is no job {job_id!r}. Use the id that its request answered.")
     return Job.model_validate(row._asdict())
@@ -101,35 +128,44 @@ def claim(
     lease_seconds: float = LEASE_SECONDS,
     kinds: Collection[str] | None = None,
 ) -> Claim | None:
-    """Takes the oldest job that is waiting, or whose runner has stopped renewing its lease."""
+    """Takes a job that is waiting, or whose runner has stopped renewing its lease.
+
+    Keys take turns, so that one's backlog does not hold up the rest, and each gets its oldest.
+    """
     abandoned = (jobs.c.status == "running") & (jobs.c.lease_ends < _now(connection))
     connection.execute(
         jobs.update()
         .where(abandoned, jobs.c.attempts_left == 0)
         .values(
             status="failed",
-            error=f"The server died {ATTEMPTS} times while running this job. Check its memory.",
+            error=f"The server died in the last of {ATTEMPTS} attempts. Check its memory.",
         )
     )
     _erase_spent_uploads(connection)
-    oldest = (
+    same_key = jobs.alias()
+    last_served = sa.select(sa.func.max(same_key.c.lease_ends)).where(
+        same_key.c.key_id == jobs.c.key_id
+    )
+    next_in_turn = (
         sa.select(jobs.c.id)
         .where((jobs.c.status == "queued") | abandoned, jobs.c.attempts_left > 0)
         .where(sa.true() if kinds is None else jobs.c.kind.in_(kinds))
-        .order_by(jobs.c.created_at)
+        .order_by(
+            abandoned.desc(), sa.func.coalesce(last_served.scalar_subquery(), 0), jobs.c.created_at
+        )
         .limit(1)
         .with_for_update(skip_locked=True)
     )
     row = connection.execute(
         jobs.update()
-        .where(jobs.c.id == oldest.scalar_subquery())
+        .where(jobs.c.id == next_in_turn.scalar_subquery())
         .values(
             status="running",
             attempt=jobs.c.attempt + 1,
             attempts_left=jobs.c.attempts_left - 1,
             lease_ends=_now(connection) + lease_seconds,
         )
-        .returning(*jobs.c["id", "attempt", "kind", "request", "result"])
+        .returning(*jobs.c["id", "attempt", "kind", "request", "result", "attempts_left"])
     ).first()
     return Claim(*row) if row else None
 

@@ -2,14 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
-from samo.errors import SamoError
+from samo.errors import DatabaseError, SamoError, TimeLimitError, UnavailableError, WorkerError
 from samo.jobs import queue
+from samo.logs import fields
 from samo.store.database import Database
 
 _log = logging.getLogger(__name__)
@@ -73,22 +75,29 @@ class JobRunner:
                 if claim:
                     self._run(Attempt(claim))
                     continue
-            except SQLAlchemyError:
+            except (DatabaseError, SQLAlchemyError):
                 _log.exception("The jobs table cannot be reached; trying again")
             self._awake.wait(_POLL_SECONDS)
             self._awake.clear()
 
     def _run(self, attempt: Attempt) -> None:
+        claim, started = attempt.claim, time.monotonic()
+        about = {"job_id": claim.id, "kind": claim.kind, "attempt": claim.attempt}
+        _log.info("Job started", extra=fields(**about))
         heartbeat = threading.Thread(target=self._beat, args=[attempt], daemon=True)
         heartbeat.start()
         ending = self._ending(attempt)
         attempt.ended.set()
         heartbeat.join()
         with self._database.writing() as connection:
-            if ending:
-                queue.write(connection, attempt.claim, **ending)
-            else:
-                queue.release(connection, attempt.claim)
+            held = (
+                queue.write(connection, claim, **ending)
+                if ending
+                else queue.release(connection, claim)
+            )
+        status = (ending["status"] if ending else "queued") if held else "withdrawn"
+        seconds = round(time.monotonic() - started, 3)
+        _log.info("Job stopped", extra=fields(**about, status=status, seconds=seconds))
 
     def _ending(self, attempt: Attempt) -> dict[str, object] | None:
         try:
@@ -96,9 +105,12 @@ class JobRunner:
         except Interrupted:
             return None
         except SamoError as error:
+            if attempt.claim.attempts_left and _may_pass(error):
+                self._stopping.wait(_POLL_SECONDS)
+                return {"status": "queued"}
             return {"status": "failed", "error": str(error)}
         except Exception:
-            _log.exception("Job %s failed", attempt.claim.id)
+            _log.exception("Job failed", extra=fields(job_id=attempt.claim.id))
             return {"status": "failed", "error": "A fault in samo. The server's log has details."}
         return {"status": "succeeded", "progress": 1.0}
 
@@ -108,5 +120,13 @@ class JobRunner:
                 with self._database.writing() as connection:
                     if not queue.renew(connection, attempt.claim, attempt.fraction):
                         break
+        except DatabaseError:
+            pass  # logged; the job stops, since another runner may get it
         finally:
             attempt.ended.set()
+
+
+def _may_pass(error: SamoError) -> bool:
+    return isinstance(error, UnavailableError | WorkerError) and not isinstance(
+        error, TimeLimitError
+    )

@@ -1,8 +1,10 @@
 """Connections, transactions and migrations."""
 
+import logging
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -10,51 +12,51 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from samo import bundled
-from samo.errors import UnavailableError
+from samo.errors import DatabaseError, UnavailableError
 from samo.store.schema import REVISION
+
+_log = logging.getLogger(__name__)
 
 _ERASED = "erased"
 _SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
     "journal_mode = WAL",  # readers never wait for the writer
-    "synchronous = NORMAL",
+    "synchronous = FULL",  # what was acknowledged outlasts a power cut
     "foreign_keys = ON",
     "secure_delete = ON",
 )
 
 
 class Database:
-    """Opening one migrates it. `fill` runs in the transaction that creates the tables."""
+    """Opening one migrates it."""
 
-    def __init__(self, url: str | sa.URL, fill: Callable[[Connection], object]) -> None:
+    def __init__(self, url: str | sa.URL) -> None:
         self._log_holds_erased_rows = False
         try:
-            self._engine = sa.create_engine(url, hide_parameters=True)
-            if self._engine.dialect.name == "sqlite":
-                sa.event.listen(self._engine, "connect", _configure_sqlite)
-                sa.event.listen(self._engine, "begin", _begin_sqlite)
-            self._writer = self._engine.execution_options(writes=True)
-            with self.reading() as connection:
+            self._engine, self._reader, self._writer = _engines(sa.make_url(url))
+            with self._reader.connect() as connection:
                 revision = _revision(connection)
-        except (sa.exc.SQLAlchemyError, ImportError) as error:
-            cause = str(error).splitlines()[0]
-            raise UnavailableError(
+            if revision != REVISION:
+                with self._writer.begin() as connection:
+                    take_turns(connection, "schema")
+                    _migrate(connection)
+        except (sa.exc.SQLAlchemyError, ValueError) as error:
+            # Of a URL that cannot be parsed, the message may quote the password.
+            cause = "its URL is malformed" if type(error) is ValueError else _first_line(error)
+            raise DatabaseError(
                 f"The database cannot be opened: {cause}. Check SAMO_HOME and SAMO_DATABASE_URL."
             ) from error
-        if revision != REVISION:
-            with self.writing() as connection:
-                is_new = _revision(connection) is None  # another process may have come first
-                _migrate(connection)
-                if is_new:
-                    fill(connection)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._engine.connect()
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Every query in the block sees the same state."""
+        with _outages_in_words(), self._reader.connect() as connection:
+            yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction, committed unless the block raises."""
-        with self._writer.begin() as connection:
+        with _outages_in_words(), self._writer.begin() as connection:
             yield connection
             erased = connection.info.pop(_ERASED, False)
         if (erased or self._log_holds_erased_rows) and self._engine.dialect.name == "sqlite":
@@ -69,6 +71,18 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def take_turns(connection: Connection, subject: str) -> None:
+    """Waits out other transactions that named this subject. SQLite's writers always take turns."""
+    if connection.dialect.name == "postgresql":
+        number = zlib.crc32(f"samo {subject}".encode())
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(number, sa.BigInteger))))
+
+
+def made_by(table: sa.Table, key_id: str | None) -> sa.ColumnElement[bool]:
+    """The rows that a caller may see. The admin and the machine's own user have no key."""
+    return sa.true() if key_id is None else table.c.key_id == key_id
 
 
 def erase(connection: Connection, deletion: sa.Delete) -> int:
@@ -90,6 +104,38 @@ def upsert(connection: Connection, table: sa.Table, rows: Sequence[Mapping[str, 
     connection.execute(
         insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows
     )
+
+
+def _engines(url: sa.URL) -> tuple[sa.Engine, sa.Engine, sa.Engine]:
+    """The engine, and its views for reading and for writing."""
+    if url.get_backend_name() == "sqlite":
+        engine = sa.create_engine(url, hide_parameters=True)
+        sa.event.listen(engine, "connect", _configure_sqlite)
+        sa.event.listen(engine, "begin", _begin_sqlite)
+        return engine, engine, engine.execution_options(writes=True)
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise DatabaseError("SAMO_DATABASE_URL must start with sqlite:// or postgresql://.")
+    url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
+    try:
+        engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=10)
+    except ImportError as error:
+        raise DatabaseError(
+            "PostgreSQL needs psycopg. Install samo with its `postgres` extra."
+        ) from error
+    return engine, engine.execution_options(isolation_level="REPEATABLE READ"), engine
+
+
+@contextmanager
+def _outages_in_words() -> Iterator[None]:
+    try:
+        yield
+    except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+        _log.warning("The database failed: %s", _first_line(error))
+        raise DatabaseError("The database is down, busy or full. Try again shortly.") from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
@@ -121,5 +167,6 @@ def _migrate(connection: Connection) -> None:
         command.upgrade(config, "head")
     except util.CommandError as error:
         raise UnavailableError(
-            f"The database has a schema that this samo does not know ({error}). Upgrade samo."
+            f"The database was written by a newer samo: its schema is {_revision(connection)}, "
+            f"and this one knows up to {REVISION}. Upgrade samo."
         ) from error

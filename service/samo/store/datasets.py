@@ -12,7 +12,7 @@ from samo.candidates.results import CandidateResult
 from samo.errors import NotFoundError
 from samo.store.database import erase, upsert
 from samo.store.entries import DatasetInfo, Entry, Measurement, Score
-from samo.store.schema import datasets, measurements, samples, scores
+from samo.store.schema import datasets, measurements, samples, scores, shipped_datasets
 
 _VALUES = TypeAdapter(Values)
 
@@ -27,6 +27,7 @@ def save(connection: Connection, entries: Sequence[Entry]) -> None:
             connection.execute(scores.delete().filter_by(dataset=info.name))
             erase(connection, samples.delete().filter_by(owner=info.name))
 
+    _touch(connection, stored)
     upsert(connection, datasets, [dict(entry.info) for entry in entries])
     measurement_rows = [
         _row(entry, each.version, _VALUES.dump_json(each.values).decode(), kind=kind)
@@ -78,6 +79,13 @@ def remove(connection: Connection, names: Collection[str]) -> None:
             f"The meta-base has no dataset {unknown[0]!r}. `samo metabase list` shows the names."
         )
     erase(connection, datasets.delete().where(datasets.c.name.in_(names)))
+    _touch(connection, names)
+
+
+def _touch(connection: Connection, names: Collection[str]) -> None:
+    """From now on, shipments leave these names alone."""
+    touched = shipped_datasets.update().where(shipped_datasets.c.name.in_(list(names)))
+    connection.execute(touched.values(untouched=False))
 
 
 def _infos(connection: Connection, names: Collection[str] | None) -> dict[str, DatasetInfo]:

@@ -1,6 +1,7 @@
 """The meta-base as a folder of plain files. metabase/README.md describes the format."""
 
 import csv
+import hashlib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -50,6 +51,14 @@ class Metabase:
 
 def is_export(folder: Path) -> bool:
     return (folder / _MARKER).is_file()
+
+
+def digest_of(folder: Path) -> str:
+    """Of an export's content. Far quicker than reading it."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in (_MARKER, *_PATTERNS) for path in folder.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def write_folder(folder: Path, metabase: Metabase) -> None:

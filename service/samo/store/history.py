@@ -1,10 +1,10 @@
 """Queries on past recommendations. Each is kept as the very text that was answered."""
 
-from datetime import UTC, datetime
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from samo.advisor.advice import RankedAlgorithm
@@ -12,20 +12,10 @@ from samo.candidates.options import SplitOptions
 from samo.errors import NotFoundError
 from samo.names import Algorithm, Metric
 from samo.spelling import AnyMetric
-from samo.store.database import erase
-from samo.store.paging import BY_AGE, Page, PageQuery
+from samo.store.database import erase, made_by
+from samo.store.paging import BY_AGE, Moment, Page, PageQuery
 from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
 from samo.store.verifications import Comparison, Verification
-
-
-def _in_utc(moment: datetime) -> datetime:
-    try:
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except OverflowError:
-        raise ValueError("Give a time within the years 1 to 9999") from None
-
-
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
 
 
 class HistoryFilters(BaseModel, frozen=True, extra="forbid"):
@@ -64,11 +54,18 @@ class HistoryEntry(BaseModel, frozen=True):
     verification: Comparison | None = None
 
 
-def add(connection: Connection, entry: HistoryEntry, answer: str, options: SplitOptions) -> None:
+def add(
+    connection: Connection,
+    entry: HistoryEntry,
+    answer: str,
+    options: SplitOptions,
+    key_id: str | None = None,
+) -> None:
     connection.execute(
         recommendations.insert(),
         {
             **entry.model_dump(include={"id", "created_at", "metric", "top_algorithm"}),
+            "key_id": key_id,
             "dataset": entry.dataset.name,
             "summary": entry.model_dump_json(),
             "options": options.model_dump_json(exclude_defaults=True),
@@ -84,28 +81,34 @@ def link_job(connection: Connection, entry_id: str, job_id: str) -> None:
         raise _unknown(entry_id)
 
 
-def answer(connection: Connection, entry_id: str) -> tuple[str, Verification | None]:
-    row = _one(connection, entry_id, "answer")
+def answer(
+    connection: Connection, entry_id: str, key_id: str | None = None
+) -> tuple[str, Verification | None]:
+    row = _one(connection, entry_id, key_id, "answer")
     return row.answer, _verification(row)
 
 
-def entry_and_options(connection: Connection, entry_id: str) -> tuple[HistoryEntry, SplitOptions]:
-    row = _one(connection, entry_id, "summary", "options")
+def entry_and_options(
+    connection: Connection, entry_id: str, key_id: str | None = None
+) -> tuple[HistoryEntry, SplitOptions]:
+    row = _one(connection, entry_id, key_id, "summary", "options")
     return _entry(row), SplitOptions.model_validate_json(row.options)
 
 
-def delete(connection: Connection, entry_id: str) -> None:
+def delete(connection: Connection, entry_id: str, key_id: str | None = None) -> None:
     """Its verification goes too, which stops it and deletes its upload."""
-    job_id = _one(connection, entry_id).job_id
+    job_id = _one(connection, entry_id, key_id).job_id
     erase(connection, recommendations.delete().filter_by(id=entry_id))
     erase(connection, jobs.delete().filter_by(id=job_id))
 
 
-def page(connection: Connection, query: HistoryQuery) -> Page[HistoryEntry]:
+def page(
+    connection: Connection, query: HistoryQuery, key_id: str | None = None
+) -> Page[HistoryEntry]:
     created_at, entry_id = recommendations.c["created_at", "id"]
     filters = query.model_dump(include=set(HISTORY_FILTERS), exclude_none=True)
     select = (
-        _with_job("summary")
+        _with_job(key_id, "summary")
         .where(*(recommendations.c[name] == value for name, value in filters.items()))
         .order_by(created_at.desc(), entry_id.desc())
         .limit(query.limit + 1)
@@ -120,14 +123,17 @@ def page(connection: Connection, query: HistoryQuery) -> Page[HistoryEntry]:
     return query.page(entries, BY_AGE, lambda entry: (entry.created_at, entry.id))
 
 
-def _with_job(*columns: str) -> sa.Select[Any]:
-    return sa.select(
-        *recommendations.c[("job_id", *columns)], *jobs.c["status", "result", "error"]
-    ).outerjoin_from(recommendations, jobs, recommendations.c.job_id == jobs.c.id)
+def _with_job(key_id: str | None, *columns: str) -> sa.Select[Any]:
+    return (
+        sa.select(*recommendations.c[("job_id", *columns)], *jobs.c["status", "result", "error"])
+        .outerjoin_from(recommendations, jobs, recommendations.c.job_id == jobs.c.id)
+        .where(made_by(recommendations, key_id))
+    )
 
 
-def _one(connection: Connection, entry_id: str, *columns: str) -> sa.Row[Any]:
-    row = connection.execute(_with_job(*columns).where(recommendations.c.id == entry_id)).first()
+def _one(connection: Connection, entry_id: str, key_id: str | None, *columns: str) -> sa.Row[Any]:
+    select = _with_job(key_id, *columns).where(recommendations.c.id == entry_id)
+    row = connection.execute(select).first()
     if row is None:
         raise _unknown(entry_id)
     return row

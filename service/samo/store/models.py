@@ -60,10 +60,11 @@ def _exists(connection: Connection, table: sa.Table, row_id: str) -> bool:
     return connection.scalar(sa.select(table.c.id).filter_by(id=row_id)) is not None
 
 
-def activate(connection: Connection, version_id: str) -> ModelVersion:
+def activate(connection: Connection, version_id: str, *, shipped: bool = False) -> ModelVersion:
+    """A later shipment replaces a model that was activated as `shipped`."""
     version = find(connection, version_id)
     slot = {"metric": version.metric, "probe": version.probe, "model_id": version_id}
-    upsert(connection, active_models, [slot])
+    upsert(connection, active_models, [slot | {"shipped": shipped}])
     return version.model_copy(update={"active": True})
 
 
@@ -74,6 +75,11 @@ def active_id(
     query = _ACTIVE_ID.with_for_update() if lock else _ACTIVE_ID
     version_id: str | None = connection.scalar(query, {"metric": metric, "probe": probe})
     return version_id
+
+
+def chosen_ids(connection: Connection) -> list[str]:
+    """The active models that were trained, imported or activated here."""
+    return list(connection.scalars(sa.select(active_models.c.model_id).filter_by(shipped=False)))
 
 
 def active(connection: Connection) -> dict[str, Model]:

@@ -2,18 +2,28 @@
 
 import base64
 from collections.abc import Callable, Sequence
-from datetime import datetime
-from typing import Generic, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Generic, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter
 
 from samo.errors import InputError
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
 
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise ValueError("Give a time within the years 1 to 9999") from None
+
+
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+
 BY_NAME: TypeAdapter[str] = TypeAdapter(str)
-BY_AGE: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[AwareDatetime, str])
+BY_AGE: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[Moment, str])
 
 
 class Page(BaseModel, Generic[Item], frozen=True):

@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from samo.app.scratch import delete_abandoned_scratch, scratch_folder
+from samo.execution.scratch import delete_abandoned_scratch, scratch_folder
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot lock a folder")

@@ -1,0 +1,137 @@
+"""Kills a busy server at random moments, then looks for everything that it had acknowledged.
+
+.ci/with-postgres ./run python -m benchmarks.crashes
+"""
+
+import argparse
+import random
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import psutil
+
+from samo.store.statuses import UNFINISHED
+from tests.api.calls import post_table
+from tests.databases import KINDS, fresh_database
+from tests.live import LiveServer
+from tests.waiting import eventually
+
+CLIENTS = 4
+SMALL_RETRAIN = {"metrics": ["accuracy"], "probe": False, "ants": 2, "iterations": 1}
+
+
+class Ledger:
+    """What the server has acknowledged."""
+
+    def __init__(self, client: httpx.Client) -> None:
+        self.client = client
+        self.answers: list[dict] = []
+        self.jobs: list[str] = []
+
+    def recommend(self, **fields: object) -> None:
+        response = post_table(self.client, probe=False, **fields)
+        answer = response.raise_for_status().json()
+        self.answers.append(answer)
+        if answer["verification"]:
+            self.jobs.append(answer["verification"]["job_id"])
+
+    def start_job(self, number: int) -> None:
+        if number == 1:
+            response = self.client.post("/v1/admin/retrain", json=SMALL_RETRAIN)
+        elif number == 5:
+            response = post_table(self.client, path="/v1/admin/datasets")
+        else:
+            return self.recommend(verify_seconds=300, candidates="nb,lr")
+        return self.jobs.append(response.raise_for_status().json()["id"])
+
+    def keep_asking(self, answered: threading.Event) -> None:
+        """Until the server dies. Its cache answers, so that most of the time goes on writing."""
+        with suppress(httpx.TransportError):
+            while True:
+                self.recommend()
+                answered.set()
+
+    def statuses(self) -> Counter[str]:
+        jobs = (self.client.get(f"/v1/jobs/{job}") for job in self.jobs)
+        return Counter(job.json()["status"] if job.is_success else "lost" for job in jobs)
+
+    def lost_answers(self) -> int:
+        unverified = {"verification": None}
+        return sum(
+            self.client.get(f"/v1/recommendations/{answer['id']}").json() | unverified
+            != answer | unverified
+            for answer in self.answers
+        )
+
+
+def crash_repeatedly(server: LiveServer, kills: int, chance: random.Random) -> Ledger:
+    ledger = Ledger(server.client)
+    for number in range(kills):
+        server.wait_until_ready()
+        answered = threading.Event()
+        with ThreadPoolExecutor(CLIENTS) as threads:
+            clients = [threads.submit(ledger.keep_asking, answered) for _ in range(CLIENTS)]
+            try:
+                answered.wait(60)
+                if number % 2 == 0:
+                    ledger.start_job(number // 2)
+                time.sleep(chance.uniform(0, 1))
+            finally:
+                server.kill()
+        for client in clients:
+            client.result()
+        server.start()
+    server.wait_until_ready()
+    return ledger
+
+
+def kill_the_workers_in_a_job(server: LiveServer, ledger: Ledger) -> None:
+    ledger.start_job(0)
+    eventually(lambda: len(server.workers()) > 1)
+    for worker in server.workers():
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
+
+
+def survives(kind: str, kills: int, seed: int) -> bool:
+    started = time.monotonic()
+    with (
+        TemporaryDirectory() as folder,
+        fresh_database(kind) as url,
+        LiveServer(Path(folder), database_url=url, workers=1, niceness=0) as server,
+    ):
+        ledger = crash_repeatedly(server, kills, random.Random(seed))
+        kill_the_workers_in_a_job(server, ledger)
+        lost = ledger.lost_answers()
+        eventually(lambda: not ledger.statuses().keys() & UNFINISHED, 300)
+        statuses = ledger.statuses()
+        uploads = len(list(server.scratch.glob("*/upload")))
+    print(
+        f"{kind}: {kills} kills in {time.monotonic() - started:.0f} s. {lost} of "
+        f"{len(ledger.answers)} answers lost or changed. Jobs: {dict(statuses)}. "
+        f"Uploads left on disk: {uploads}.",
+        flush=True,
+    )
+    return not lost and not uploads and set(statuses) == {"succeeded"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    # Side by side, since much of the time goes on waiting for leases to run out.
+    with ThreadPoolExecutor() as threads:
+        runs = [threads.submit(survives, kind, options.kills, options.seed) for kind in KINDS]
+    sys.exit(not all(run.result() for run in runs))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Takes in the meta-base that a release ships, around whatever the user has done."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from samo.store import datasets, models, schema
+from samo.store.database import Database, take_turns, upsert
+from samo.store.entries import CURRENT
+from samo.store.folder import Metabase, digest_of, read_folder
+from samo.store.schema import shipments, shipped_datasets
+
+
+def take_in(database: Database, folder: Path) -> None:
+    """Once for each content, so an old replica that restarts does not undo a new one's work."""
+    digest = digest_of(folder)
+    seen = sa.select(shipments).filter_by(digest=digest)
+    with database.reading() as connection:
+        if connection.scalar(seen):
+            return
+    metabase = read_folder(folder)
+    with database.writing() as connection:
+        take_turns(connection, "meta-base")
+        if not connection.scalar(seen):
+            _take_datasets(connection, metabase)
+            _take_models(connection, metabase)
+            connection.execute(shipments.insert().values(digest=digest))
+
+
+def _take_datasets(connection: Connection, metabase: Metabase) -> None:
+    """Leaves out those that the user changed, removed, or has under this name or another."""
+    untouched = {row.name: row.untouched for row in connection.execute(shipped_datasets.select())}
+    stored = connection.execute(schema.datasets.select())
+    own = {row.name: row.table_digest for row in stored if not untouched.get(row.name)}
+    own_tables = set(own.values())
+    entering = [
+        entry
+        for entry in metabase.entries
+        if untouched.get(entry.info.name, entry.info.name not in own)
+        and entry.info.table_digest not in own_tables
+    ]
+    datasets.save(connection, entering)
+    marks = [{"name": entry.info.name, "untouched": True} for entry in entering]
+    upsert(connection, shipped_datasets, marks)
+
+
+def _take_models(connection: Connection, metabase: Metabase) -> None:
+    """A model that the user chose stays active, unless this release cannot run it."""
+    chosen = (models.load(connection, each) for each in models.chosen_ids(connection))
+    taken = {(model.plan.metric, model.plan.probe) for model in chosen if model.versions == CURRENT}
+    for model in metabase.models:
+        models.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
+        if (model.plan.metric, model.plan.probe) not in taken:
+            models.activate(connection, model.id, shipped=True)
