@@ -1,6 +1,7 @@
 import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -84,3 +85,15 @@ def test_the_saved_pipeline_knows_categories_that_pandas_reads_as_numbers(run, t
     table.assign(code=table[TARGET].factorize()[0]).to_csv(tmp_path / "table.csv", index=False)
     run("id3", "accuracy", OPTIONS.model_copy(update={"categorical": ("code",)}))
     assert (joblib.load("id3.joblib").predict(pd.read_csv("table.csv")) == table[TARGET]).all()
+
+
+def test_the_saved_pipeline_predicts_from_the_example_as_pandas_reads_it(run, tmp_path):
+    churn = pd.read_csv(Path(__file__).parents[2] / "examples" / "churn.csv")
+    churn.to_csv(tmp_path / "table.csv", index=False)
+    run("id3", "accuracy", SplitOptions(target="churned"))
+    pipeline, labels = joblib.load("id3.joblib"), churn.pop("churned")
+    assert (pipeline.predict(churn) == labels).all()
+    assert (pipeline.predict(churn.assign(contract=churn.contract.str.upper())) == labels).all()
+    assert b"samo" not in Path("id3.joblib").read_bytes()
+    with pytest.warns(UserWarning, match="unknown categories"):
+        pipeline.predict(churn.assign(contract="montly"))

@@ -16,8 +16,9 @@ _SCRIPT = Template('''\
 
     python this_script.py DATA_FILE [PIPELINE_FILE]
 
-Load the pipeline with joblib.load. It predicts from a DataFrame with the columns of `data.X`:
-numbers as numbers, categories as text, and dates as days since 1899-12-30.
+Load the pipeline with joblib.load. It predicts from a DataFrame written like the data file:
+
+    joblib.load("$algorithm.joblib").predict(pd.read_csv("new.csv"))
 """
 
 import argparse
@@ -25,20 +26,18 @@ from itertools import groupby
 
 import joblib
 import numpy as np
-import pandas as pd
 $imports
 
 OPTIONS = SplitOptions($options)
 
 
-def build_pipeline(X):
+def build_pipeline(X, warn_of_new_categories=False):
     numbers = make_pipeline(
 $numbers    )
-    categories = make_pipeline(
-        FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": "str"}),  # so that 7 is "7"
-        OneHotEncoder(
-$categories        ),
-    )
+    categories = OneHotEncoder(
+$categories    )
+    if warn_of_new_categories:
+        categories.set_params(handle_unknown="warn")
     # One step for each run of like columns keeps the columns in the file's order.
     runs = groupby(X.columns, key=lambda name: X[name].dtype == "category")
     steps = [
@@ -60,17 +59,18 @@ if __name__ == "__main__":
         pipeline, data.X, data.y, cv=data.folds, scoring=scorer("$metric"), error_score="raise"
     )
     print(f"$metric: {np.nanmean(scores):.6f}")
-    joblib.dump(pipeline.fit(data.X, data.y), files.pipeline_file)
+    model = build_pipeline(data.X, warn_of_new_categories=True).fit(data.X, data.y)
+    joblib.dump(with_cleaning(model, files.data_file, OPTIONS), files.pipeline_file)
 ''')
 
 _ALWAYS_IMPORTED = (
+    "from samo.candidates.cleaning import with_cleaning",
     "from samo.candidates.folds import read_split",
     "from samo.candidates.options import SplitOptions",
     "from samo.candidates.validation import scorer",
     "from sklearn.compose import ColumnTransformer",
     "from sklearn.model_selection import cross_val_score",
     "from sklearn.pipeline import make_pipeline",
-    "from sklearn.preprocessing import FunctionTransformer",
 )
 
 
@@ -87,7 +87,7 @@ def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOpti
         imports=_merged(imports),
         options="\n" + _lines(settings, indent=4),
         numbers=_lines(map(_call, number_steps), indent=8),
-        categories=_lines(_arguments(categories), indent=12),
+        categories=_lines(_arguments(categories), indent=8),
         classifier=_call(classifier),
     )
 
