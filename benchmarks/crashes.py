@@ -17,14 +17,17 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
+from samo.execution.pool import use_one_thread
+from samo.store.folder import write_folder
 from samo.store.statuses import UNFINISHED
 from tests.api.calls import post_table
 from tests.databases import KINDS, fresh_database
 from tests.live import LiveServer
+from tests.synthetic import make_metabase
 from tests.waiting import eventually
 
 CLIENTS = 4
-SMALL_RETRAIN = {"metrics": ["accuracy"], "probe": False, "ants": 2, "iterations": 1}
+SMALL_RETRAIN = {"metrics": ["accuracy"], "probe": True, "ants": 2, "iterations": 1}
 
 
 class Ledger:
@@ -36,7 +39,7 @@ class Ledger:
         self.jobs: list[str] = []
 
     def recommend(self, **fields: object) -> None:
-        response = post_table(self.client, probe=False, **fields)
+        response = post_table(self.client, **fields)
         answer = response.raise_for_status().json()
         self.answers.append(answer)
         if answer["verification"]:
@@ -100,12 +103,14 @@ def kill_the_workers_in_a_job(server: LiveServer, ledger: Ledger) -> None:
             worker.kill()
 
 
-def survives(kind: str, kills: int, seed: int) -> bool:
+def survives(kind: str, metabase: Path, kills: int, seed: int) -> bool:
     started = time.monotonic()
     with (
         TemporaryDirectory() as folder,
         fresh_database(kind) as url,
-        LiveServer(Path(folder), database_url=url, workers=1, niceness=0) as server,
+        LiveServer(
+            Path(folder), database_url=url, metabase=metabase, workers=1, niceness=0
+        ) as server,
     ):
         ledger = crash_repeatedly(server, kills, random.Random(seed))
         kill_the_workers_in_a_job(server, ledger)
@@ -127,10 +132,15 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    use_one_thread()
     # Side by side, since much of the time goes on waiting for leases to run out.
-    with ThreadPoolExecutor() as threads:
-        runs = [threads.submit(survives, kind, options.kills, options.seed) for kind in KINDS]
-    sys.exit(not all(run.result() for run in runs))
+    with TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
+        metabase = Path(folder)  # a small one, so that restarts and the retrain are quick
+        write_folder(metabase, make_metabase(("accuracy", True)))
+        runs = [
+            threads.submit(survives, kind, metabase, options.kills, options.seed) for kind in KINDS
+        ]
+        sys.exit(not all(run.result() for run in runs))
 
 
 if __name__ == "__main__":

@@ -3,15 +3,13 @@ from contextlib import closing
 
 import pytest
 
-from samo.advisor.model import Plan
 from samo.app.service import Service
 from samo.execution.pool import use_one_thread
 from samo.settings import Settings
 from samo.store.database import Database
-from samo.store.entries import snapshot_of
-from samo.store.folder import Metabase, write_folder
+from samo.store.folder import write_folder
 from tests.databases import KINDS, fresh_database
-from tests.synthetic import TINY_SEARCH, make_entry
+from tests.synthetic import make_metabase
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,15 +27,7 @@ def _apart_from_the_developers_data(tmp_path_factory):
 @pytest.fixture(scope="session")
 def trained():
     """Thirty synthetic datasets, with models for accuracy (with and without the probe) and f1."""
-    from samo.advisor.training import train_model
-
-    entries = [make_entry(number) for number in range(30)]
-    snapshot = snapshot_of(entries)
-    models = [
-        train_model(snapshot, Plan(metric=metric, probe=probe, **TINY_SEARCH))
-        for metric, probe in (("accuracy", True), ("accuracy", False), ("f1", True))
-    ]
-    return Metabase(entries, models, {snapshot.id: snapshot})
+    return make_metabase(("accuracy", True), ("accuracy", False), ("f1", True))
 
 
 @pytest.fixture(scope="session")

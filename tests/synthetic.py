@@ -2,13 +2,26 @@
 
 import numpy as np
 
+from samo.advisor.model import Plan
 from samo.candidates.results import CandidateResult, FoldScore
 from samo.metafeatures.names import NAMES
 from samo.metafeatures.probe_names import PROBE_NAMES
 from samo.names import ALGORITHMS, QUALITY_METRICS
-from samo.store.entries import DatasetInfo, Entry, Measurement, Score
+from samo.store.entries import DatasetInfo, Entry, Measurement, Score, snapshot_of
+from samo.store.folder import Metabase
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
+
+
+def make_metabase(*slots):
+    """Thirty datasets, and a model for each pair of a metric and a use of the probe."""
+    from samo.advisor.training import train_model
+
+    entries = [make_entry(number) for number in range(30)]
+    snapshot = snapshot_of(entries)
+    plans = [Plan(metric=metric, probe=probe, **TINY_SEARCH) for metric, probe in slots]
+    models = [train_model(snapshot, plan) for plan in plans]
+    return Metabase(entries, models, {snapshot.id: snapshot})
 
 
 def make_entry(number, **info):
