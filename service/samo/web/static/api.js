@@ -20,7 +20,10 @@ export async function call(path, { method = "GET", form, json } = {}) {
   });
   if (response.ok) return response;
   if ([401, 403].includes(response.status)) {
-    const needed = path.startsWith("admin/") ? "the admin token" : "an API key or the admin token";
+    const needed =
+      path.startsWith("admin/") || response.status === 403
+        ? "the admin token"
+        : "an API key or the admin token";
     const reason = `${key ? "That key was not accepted. " : ""}This needs ${needed}.`;
     if (await askForKey(reason)) return call(path, { method, form, json });
     throw new Error(reason);

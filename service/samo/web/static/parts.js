@@ -4,6 +4,7 @@ import { fill, h } from "./dom.js";
 import { ALGORITHMS, RUNNERS, counted, whole } from "./words.js";
 
 const ROWS_AT_FIRST = 50;
+let fieldCount = 0;
 
 export const heading = (title, summary, ...actions) =>
   h(
@@ -25,8 +26,10 @@ export const empty = (title, ...content) =>
 export const runner = (name) =>
   h("span", { class: "runner" }, RUNNERS[name], " ", name in ALGORITHMS && h("code", {}, name));
 
-export const field = (label, control, ...notes) =>
-  h("div", { class: "field" }, h("label", {}, h("span", {}, label), control), notes);
+export function field(label, control, ...notes) {
+  control.id = `field-${++fieldCount}`;
+  return h("div", { class: "field" }, h("label", { for: control.id }, label), control, notes);
+}
 
 export const options = (choices, chosen) =>
   choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
