@@ -83,6 +83,12 @@ HABITS = {
     "long preamble": lambda f: "# a remark\n\n" * 150 + as_csv(f),
     "numpy header": lambda f: "# " + as_csv(f, sep=" "),
     "sep line": lambda f: "sep=;\n" + as_csv(f, sep=";"),
+    "sep line with a rare separator": lambda f: "sep=^\n" + as_csv(f, sep="^"),
+    "filtered index": lambda f: as_csv(f.set_axis(f.index**2), index=True),
+    "joined index": lambda f: as_csv(f.set_axis(f.index % 20), index=True),
+    "index read back": lambda f: as_csv(
+        f.set_axis(f.index**2), index=True, index_label="Unnamed: 0"
+    ),
     "group names": lambda f: "Size,Size,Place,Result\n" + as_csv(f),
     "units": lambda f: with_line(as_csv(f), 1, "cm,count,,"),
     "dashes for units": lambda f: with_line(as_csv(f), 1, "-,-,-,-"),
@@ -190,6 +196,11 @@ class TestHeader:
     def test_above_words_only(self, read, sample):
         assert read(sample[["city", "y"]]).report.rows == 60
 
+    @pytest.mark.parametrize("top", ["q1,q2,y\nFast?,Cheap?,Again?\n", "Us,Us,You\nq1,q2,y\n"])
+    def test_two_rows_above_words_only(self, read, top):
+        table = read(top + "agree,neutral,no\nneutral,disagree,yes\nagree,agree,yes\n" * 10)
+        assert (list(table.dataset.features), table.report.rows) == (["q1", "q2"], 30)
+
     def test_user_decides(self, read, base):
         assert read(base.set_axis([7, 3, 1], axis=1), "1", header=True).report.rows == 60
         assert read(base, "3", header=False).report.rows == 61
@@ -220,6 +231,28 @@ class TestArff:
         np.testing.assert_equal(table.dataset.matrix()[:, 0], [1.5, np.nan, 2])
 
 
+@pytest.mark.parametrize("cells", [['"Weird', "plain", 'disc 12"'], ['"Weird', "plain", "other"]])
+def test_lone_quotes_between_tabs_swallow_no_rows(read, cells):
+    rows = "".join(f"{n % 7}\t{cells[n % 3]}\t{n % 2}\n" for n in range(60))
+    assert read("a\ttitle\ty\n" + rows).dataset.features.title.tolist() == cells * 20
+
+
+def test_quoted_lines_between_tabs(read, sample):
+    frame = sample.replace("Bern", "Bern\nOst")
+    assert read(as_csv(frame, sep="\t")).dataset.features.city.tolist() == frame.city.tolist()
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "xlsx"])
+def test_times_of_day(read, base, form):
+    frame = base.assign(start=pd.date_range("2024", periods=60, freq="7min").time)
+    assert read(FORMATS[form](frame)).dataset.features.start.tolist() == list(420 * base.index)
+
+
+def test_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"'absent\.csv' cannot be opened"):
+        read_table(tmp_path / "absent.csv")
+
+
 def test_parquet_strings_stay_categories(read, base):
     labels = ["yes"] * 30 + ["no"] * 29 + ["YES"]
     table = read(
@@ -248,6 +281,9 @@ def test_workbook_with_several_sheets(read, base):
         ("", "empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         ('[{"a": 1, "y": 2}]', "JSON"),
+        ("[[1, 2], [3, 4]]", "JSON"),
+        ("1 1:0.5 2:3\n0 1:0.25 2:4\n", "LIBSVM"),
+        ("INSERT INTO t VALUES (1, 'p');\n", "SQL"),
         ("y\n1\n0\n", "only one column"),
         ("a,b,y\n1,2,p\n1,2,3,q\n4,5,p\n", "Line 3 has 4 values"),
         ("a,b,y\n1,2,p\n1;2;q\n4,5,p\n", "Line 3 has 1 value "),

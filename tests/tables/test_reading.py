@@ -77,9 +77,17 @@ class TestTarget:
         assert table.report.class_counts == {"no": 30, "yes": 30}
         assert slip in warnings(table)["merged_spellings"]
 
-    def test_one_number_is_one_class(self, read, base):
-        table = read(base.assign(y=["0", "1", "0.0", "1.0"] * 15))
-        assert table.dataset.classes == ("0", "1")
+    @pytest.mark.parametrize(
+        "labels",
+        [["0", "1", "0.0", "1.0"], ["0.0", "+1", "0.00", "1"], ["FALSE", "True", "false", "TRUE"]],
+    )
+    def test_one_value_is_one_class(self, read, base, labels):
+        assert read(base.assign(y=labels * 15)).dataset.digest() == read(base).dataset.digest()
+
+    def test_class_that_may_be_a_gap(self, read, base):
+        table = read(with_cell(base, 5, "y", "NULL"))
+        assert table.report.class_counts["NULL"] == 1
+        assert "'NULL'" in warnings(table)["doubtful_labels"]
 
     def test_case_is_kept_where_it_tells_classes_apart(self, read, base):
         chords = ["CM"] * 20 + ["Cm"] * 19 + ["EM"] * 20 + ["Em"]
@@ -161,11 +169,27 @@ class TestColumns:
     def test_distinct_measurements_stay(self, read, base, values):
         assert "m" in read(base.assign(m=values)).dataset.features
 
-    def test_ranked_measurement_stays(self, read, base):
+    @pytest.mark.parametrize("order", ["a", "m"])
+    def test_ranked_measurement_stays_in_any_order(self, read, base, order):
         noisy = base.y + np.random.default_rng(0).normal(0, 0.6, 60)
-        table = read(base.assign(m=noisy.rank()))
+        table = read(base.assign(m=noisy.rank()).sort_values(order))
         assert "m" in table.dataset.features
         assert "'m'" in warnings(table)["possible_identifier"]
+
+    @pytest.mark.parametrize("ids", [ROW + ROW // 7, np.where(ROW == 5, np.nan, ROW)])
+    def test_row_number_with_gaps(self, read, base, ids):
+        assert list(read(base.assign(id=ids, y=ROW >= 30)).dataset.features) == ["a", "b"]
+
+    def test_lone_column_of_an_array_is_no_index(self):
+        assert table_from_arrays(ROW[:, None] ** 2, ROW % 2).report.columns[0].used
+
+    def test_leading_zero_far_down_makes_codes(self, read):
+        table = read("zip,y\n" + "94110,p\n10001,q\n" * 200 + "02134,p\n")
+        assert list(table.dataset.features.zip.cat.categories) == ["02134", "10001", "94110"]
+
+    def test_telephone_numbers_are_identifiers(self, read, base):
+        table = read(base.assign(phone=[f"+44{7_000_000_000 + n**5}" for n in ROW]))
+        assert column(table, "phone").kind == "identifier"
 
     def test_free_text(self, read, base):
         table = read(base.assign(note=[f"called about\ninvoice {n}, twice" for n in ROW]))
@@ -231,6 +255,34 @@ class TestRows:
         rows = base.assign(y=["no", "1"] * 30).to_csv(index=False, header=False)
         assert read(f"a,b,y\n{first}\n{rows}").report.rows == 61
 
+    @pytest.mark.parametrize("summary", ["sum", "mean"])
+    def test_summary_without_a_caption(self, read, base, summary):
+        frame = base[["a", "y"]]
+        footer = ",".join(map(str, frame.agg(summary)))
+        assert dropped(read(frame.to_csv(index=False) + footer)) == {"totals": (62,)}
+
+    def test_block_of_statistics(self, read, base):
+        table = read(base.to_csv() + base.describe().to_csv(header=False))
+        assert table.dataset.digest() == read(base).dataset.digest()
+
+    def test_real_row_above_the_total_stays(self, read):
+        table = read("name,a,y\n" + "Ann,1,p\nBo,2,q\n" * 5 + "Max,3,p\nTotal,18,all\n")
+        assert dropped(table) == {"totals": (13,)}
+
+    def test_tiny_numbers_do_not_pass_for_totals(self, read, base):
+        frame = with_cell(base.assign(a=base.a / 1e6, b=base.b / 1e6), 59, "y", 2)
+        assert read(frame).report.rows == 60
+
+    @pytest.mark.filterwarnings("error")
+    def test_sums_that_overflow(self, read):
+        table = read("g,a,y\n" + "p,1e308,0\nq,1.5e308,1\n" * 5 + "Total,1,all\n")
+        assert dropped(table) == {"totals": (12,)}
+
+    def test_first_row_below_the_detection_limit_stays(self, read, base):
+        assert (
+            read("a,b,y\n<5,<5,rare\n" + base.to_csv(index=False, header=False)).report.rows == 61
+        )
+
     def test_subtotals_with_ordinary_labels(self, read):
         group = "p,1.5,0\nq,2,1\nr,4,0\nSubtotal,7.5,1\n"
         table = read("g,a,y\nTotal,22.5,3\n" + group * 3)
@@ -239,8 +291,9 @@ class TestRows:
     def test_category_called_total_stays(self, read):
         assert read("g,a,y\n" + "part,1,0\npart,2,1\ntotal,3,1\ntotal,5,0\n" * 3).report.rows == 12
 
-    def test_joined_files(self, read, base):
-        table = read(base[:30].to_csv(index=False) + base[30:].to_csv(index=False))
+    @pytest.mark.parametrize("mark", ["", "\ufeff"])
+    def test_joined_files(self, read, base, mark):
+        table = read("".join(mark + part.to_csv(index=False) for part in (base[:30], base[30:])))
         assert dropped(table) == {"repeats the header": (32,)}
         assert table.dataset.digest() == read(base).dataset.digest()
 

@@ -30,6 +30,9 @@ _ADVICE = {
     "unreadable_values": "Cells that are not numbers or dates were read as missing in {}.",
     "merged_spellings": "Rare spellings were merged with the usual ones in {}.",
     "similar_spellings": "Values that are spelt almost alike were kept apart in {}.",
+    "doubtful_labels": (
+        "A usual spelling of a gap is a class in {}. If those rows have no label, leave it blank."
+    ),
     "time_column": (
         "Dates are used as time in {}. Shuffled folds ignore time, so the scores may be too "
         "high for a model that is to predict the future."
@@ -41,7 +44,7 @@ def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
     for code, advice in _ADVICE.items():
         if found := [column for column in columns if code in column.findings]:
             subject = listed([column.name for column in found])
-            if len(found) == 1 and code.endswith(("_values", "_spellings")):
+            if len(found) == 1 and code.endswith(("_values", "_spellings", "_labels")):
                 subject += f" ({found[0].findings[code]})"
             yield Notice(code=code, message=advice.format(subject))
 

@@ -13,11 +13,11 @@ from samo.errors import InputError
 from samo.tables.cells.levels import Levels
 from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.report import ColumnReport, Kind
+from samo.tables.serials import is_index, serial_verdict
 from samo.tables.wording import counted, listed, quoted
 
 Values: TypeAlias = Floats | pd.Categorical
 
-_FEWEST_IDENTIFIERS = 10
 _NEARLY_ALL = 0.9
 _MANY_LEVELS = 50
 GAP_WORDS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
@@ -46,8 +46,16 @@ class ColumnReader:
     day_first: bool | None
 
     def read(
-        self, name: str, cells: pa.ChunkedArray, *, exclude: bool, keep: bool, categorical: bool
+        self,
+        name: str,
+        cells: pa.ChunkedArray,
+        *,
+        exclude: bool = False,
+        keep: bool = False,
+        categorical: bool = False,
+        index: bool = False,
     ) -> Column:
+        """`index` says that the column stands where pandas and R write their row names."""
         try:
             meaning = (
                 Levels.of(cells) if categorical else interpret(cells, self.decimal, self.day_first)
@@ -58,14 +66,14 @@ class ColumnReader:
             column = Column(name, "text", None, {"unusable_column": "not single plain values"})
         else:
             if isinstance(meaning, Numbers):
-                column = self._numeric(name, meaning, keep)
+                column = self._numeric(name, meaning, keep, index)
             else:
                 column = _categorical(name, meaning, keep or categorical, is_untyped(cells))
         if exclude:
             return Column(name, column.kind, None, {"excluded": "excluded on request"})
         return column
 
-    def _numeric(self, name: str, numbers: Numbers, keep: bool) -> Column:
+    def _numeric(self, name: str, numbers: Numbers, keep: bool, index: bool) -> Column:
         values, findings = numbers.values, {}
         kind: Kind = "date" if numbers.dates else "numeric"
         if numbers.unreadable:
@@ -75,43 +83,18 @@ class ColumnReader:
             findings["infinite_values"] = (
                 f"{counted(infinite.sum(), 'infinite value')} read as missing"
             )
-        low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        if not low < high:
+        if not np.fmin.reduce(values) < np.fmax.reduce(values):
             single = Levels.of(pa.chunked_array([values]))
             return _single_valued(name, kind, single, findings)
         if numbers.dates:
             findings["time_column"] = "used as a number of days"
-        elif not keep and _dense_serials(values, high - low + 1):
-            consecutive = high - low < len(values) + self.dropped_rows
-            if consecutive and not _is_ranking(values, self.labels):
+        elif not keep:
+            verdict = serial_verdict(values, self.labels, self.dropped_rows)
+            if verdict == "certain" or (index and is_index(values)):
                 return Column(name, "identifier", None, {"identifier": "numbers the rows"})
-            findings["possible_identifier"] = "a different whole number in every row"
+            if verdict:
+                findings["possible_identifier"] = "a different whole number in every row"
         return Column(name, kind, values, findings)
-
-
-def _dense_serials(values: Floats, span: float) -> bool:
-    """Whole numbers that never repeat, in a range so tight that measurements would."""
-    rows = len(values)
-    if not _FEWEST_IDENTIFIERS <= rows <= span <= 2 * rows:
-        return False
-    return bool((values == np.round(values)).all()) and len(pd.unique(values)) == rows
-
-
-def _is_ranking(values: Floats, labels: Ints) -> bool:
-    """Tells a ranked measurement from the row numbers of a shuffled table.
-
-    Row numbers say nothing about the class or, if the table was once sorted by class, everything.
-    A measurement lies in between.
-    """
-    steps = np.diff(values)
-    sizes = np.bincount(labels)
-    class_changes = np.count_nonzero(np.diff(labels[np.argsort(values)]))
-    if (steps > 0).all() or (steps < 0).all() or class_changes < 2 * len(sizes):
-        return False
-    # Kruskal and Wallis's statistic, against a level that chance passes once in thousands.
-    scores = (values - values.mean()) / values.std()
-    statistic = (np.bincount(labels, scores) ** 2 / sizes).sum()
-    return bool(statistic > len(sizes) + 4 * np.sqrt(2 * len(sizes)) + 3)
 
 
 def _categorical(name: str, levels: Levels, keep: bool, untyped: bool) -> Column:

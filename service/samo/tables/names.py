@@ -61,5 +61,10 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return distinct
 
 
+def begins_with_index(names: Sequence[str]) -> bool:
+    """pandas and R write no name above their row names, and pandas reads that as Unnamed: 0."""
+    return names[0] in ("", "Unnamed: 0") and len(names) > 2 and all(names[1:3])
+
+
 def _loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())

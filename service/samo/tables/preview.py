@@ -12,7 +12,7 @@ from samo.errors import InputError
 from samo.tables.cells.levels import Levels
 from samo.tables.columns import ColumnReader
 from samo.tables.formats.files import read_file
-from samo.tables.names import distinct_names
+from samo.tables.names import begins_with_index, distinct_names
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.outline import ColumnPreview, Preview
 from samo.tables.target import choose_target, could_be_classes
@@ -31,7 +31,7 @@ def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
 
     def column(at: int, cells: pa.ChunkedArray) -> ColumnPreview:
         try:
-            read = reader.read(names[at], cells, exclude=False, keep=False, categorical=False)
+            read = reader.read(names[at], cells, index=at == 0 and begins_with_index(raw.names))
             facts = dict(read.report())
         except InputError as error:
             facts = {"name": names[at], "kind": None, "used": True, "reason": str(error)}

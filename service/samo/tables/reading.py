@@ -18,12 +18,12 @@ from samo.notices import Notice
 from samo.tables.cells.levels import Levels
 from samo.tables.cells.values import is_untyped
 from samo.tables.checks import class_notices, column_notices, leak_notices
-from samo.tables.columns import Column, ColumnReader, Values, tidy_spellings
+from samo.tables.columns import GAP_WORDS, Column, ColumnReader, Values, tidy_spellings
 from samo.tables.dataset import Dataset
 from samo.tables.formats.files import read_file
 from samo.tables.formats.frames import read_arrays, read_frame
 from samo.tables.formats.raw import RawTable
-from samo.tables.names import distinct_names, find
+from samo.tables.names import begins_with_index, distinct_names, find
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.report import DroppedRows, TableReport
 from samo.tables.rows import EMPTY, rows_to_drop
@@ -101,6 +101,7 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
             exclude=at in exclude,
             keep=at in keep,
             categorical=at in categorical,
+            index=at == 0 and begins_with_index(raw.names),
         )
         for at in range(len(names))
         if at != target and (raw.names[at] or not _is_blank(raw.columns[at]))
@@ -161,6 +162,8 @@ def _read_target(
     if is_untyped(cells) and len(levels.texts) <= 2 * limits.max_classes:
         levels, findings = tidy_spellings(levels)
     check_classes(name, levels, limits)
+    if gaps := sorted(GAP_WORDS.intersection(levels.texts.to_pylist())):
+        findings["doubtful_labels"] = listed(gaps)
     return levels.categorical(), findings
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -12,19 +12,25 @@ import pyarrow.compute as pc
 
 from samo.arrays import Bools, Floats, Ints
 from samo.errors import InputError
-from samo.tables.cells.levels import Levels
+from samo.tables.cells.levels import PADDING, Levels
 from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.formats.raw import RawTable
 
 EMPTY = "empty"
 
-_FOOTER_ROWS = 6
+_FOOTER_ROWS = 10
 _MOST_SUBTOTALS = 1000
 _CAPTION_COLUMNS = 3
 _TOTAL = r"(grand |sub-?)?total[es]?( .*)?|sum|(gesamt|zwischen)?summe|gesamt|итого|[合总小][计計]"
-_SUMMARY = re.compile(rf"({_TOTAL}|mean|average)\W*", re.IGNORECASE)
+_CALLED_TOTAL = rf"(?i)^\s*({_TOTAL})[\s:]*$"
+_SUMMARY = re.compile(rf"({_TOTAL}|count|mean|average)\W*", re.IGNORECASE)
+_STATISTIC = re.compile(
+    rf"{_SUMMARY.pattern}|(n|median|m(in|ax)(imum)?|sd|st[ .]*d(ev)?|variance|(25|50|75)%)\W*",
+    re.IGNORECASE,
+)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # A sum past 1e308 matches no total, and that is all.
 def rows_to_drop(raw: RawTable, target: int, labels: Levels) -> dict[str, Ints]:
     """Positions by reason. It takes two independent signs to drop a row that has a label."""
     unlabelled = np.flatnonzero(labels.codes < 0)
@@ -33,8 +39,9 @@ def rows_to_drop(raw: RawTable, target: int, labels: Levels) -> dict[str, Ints]:
     if pa.types.is_dictionary(raw.columns[target].type):
         return dropped
     headers = _repeated_headers(raw, target, labels)
-    numbers = cache(lambda: _numbers(raw, target))
-    totals = _subtotals(raw, numbers)
+    called = _called_total(raw)
+    numbers = cache(lambda: _numbers(raw, called))
+    totals = _subtotals(called, lambda: [of for at, of in numbers().items() if at != target])
     ordinary = labels.codes >= 0
     totals = totals[ordinary[totals]]
     ordinary[headers] = ordinary[totals] = False
@@ -63,16 +70,20 @@ def _repeated_headers(raw: RawTable, target: int, labels: Levels) -> Ints:
     rows = np.flatnonzero((labels.codes == named) & (named >= 0))
     for name, cells in zip(raw.names, raw.columns, strict=True):
         if len(rows):
-            rows = rows[[str(cell).strip() == name for cell in cells.take(rows).to_pylist()]]
+            rows = rows[[str(cell).strip(PADDING) == name for cell in cells.take(rows).to_pylist()]]
     return rows
 
 
-def _subtotals(raw: RawTable, numbers: Callable[[], list[Floats]]) -> Ints:
-    """Rows called Total, if every one adds up the rows since the last, or all the others."""
+def _called_total(raw: RawTable) -> Bools:
     called = np.zeros(len(raw.row_numbers), bool)
     for cells in islice(filter(is_untyped, raw.columns), _CAPTION_COLUMNS):
-        matches = pc.match_substring_regex(cells, rf"(?i)^\s*({_TOTAL})[\s:]*$")
+        matches = pc.match_substring_regex(cells, _CALLED_TOTAL)
         called |= np.asarray(matches.fill_null(False))
+    return called
+
+
+def _subtotals(called: Bools, numbers: Callable[[], list[Floats]]) -> Ints:
+    """Rows called Total, if every one adds up the rows since the last, or all the others."""
     rows = np.flatnonzero(called)
     if not 0 < len(rows) <= _MOST_SUBTOTALS:
         return rows[:0]
@@ -81,60 +92,79 @@ def _subtotals(raw: RawTable, numbers: Callable[[], list[Floats]]) -> Ints:
         parts = np.where(called | ~np.isfinite(values), 0, values)
         sums, terms = (np.diff(np.cumsum(of)[rows], prepend=0) for of in (parts, parts != 0))
         given += np.isfinite(values[rows])
-        whole = _close(values[rows], parts.sum()) & (np.count_nonzero(parts) > 1)
-        agreeing += whole | (_close(values[rows], sums) & (terms > 1))
+        whole = _close(values[rows], parts.sum(), parts) & (np.count_nonzero(parts) > 1)
+        agreeing += whole | (_close(values[rows], sums, parts) & (terms > 1))
     return rows if (2 * agreeing > given).all() else rows[:0]
 
 
 def _footer(
-    raw: RawTable, target: int, rows: Ints, alone: Bools, numbers: Callable[[], list[Floats]]
+    raw: RawTable, target: int, rows: Ints, alone: Bools, numbers: Callable[[], dict[int, Floats]]
 ) -> tuple[Ints, Ints]:
     """Summaries and notes, which look like one-row classes at the end of the table."""
     last = rows[-_FOOTER_ROWS:]
-    suspects = last[np.logical_and.accumulate(alone[last][::-1])[::-1]]
+    odd = takewhile(lambda row: alone[row] or _captions(raw, row, _STATISTIC), last[::-1])
+    suspects = np.fromiter(odd, np.int64)[::-1]
     if len(rows) - len(suspects) < 3:
-        suspects = suspects[:0]
-    notes = (_filled_cells(raw, suspects) == 1) & (target == 0)
+        return rows[:0], rows[:0]
+    notes = alone[suspects] & (_filled_cells(raw, suspects) == 1) & (target == 0)
     summaries: list[int] = []
     for row in suspects[~notes]:
-        above = np.setdiff1d(rows[rows < row], summaries, assume_unique=True)
-        if _summarises(raw, target, row, above, numbers()):
+        # One mean or total vouches for the Min, Max and SD below it.
+        if summaries and _captions(raw, row, _STATISTIC):
             summaries.append(row)
+        elif alone[row] or _captions(raw, row, _SUMMARY):
+            above = rows[(rows < row) & ~np.isin(rows, summaries)]
+            if _summarises(raw, target, row, above, numbers(), alone=alone[row]):
+                summaries.append(row)
     return np.array(summaries, np.int64), suspects[notes]
 
 
-def _numbers(raw: RawTable, target: int) -> list[Floats]:
-    numbers = []
-    for cells in raw.columns[:target] + raw.columns[target + 1 :]:
+def _numbers(raw: RawTable, called: Bools) -> dict[int, Floats]:
+    """The numeric columns, by position."""
+    numbers = {}
+    for at, cells in enumerate(raw.columns):
+        if is_untyped(cells) and called.any():
+            # Without its caption, a column of bare numbers is read the quick way.
+            captions = pc.filter(cells, called).unique()
+            captions = captions.filter(pc.match_substring_regex(captions, _CALLED_TOTAL))
+            cells = pc.if_else(pc.is_in(cells, captions), "", cells)
         with suppress(InputError):
             meaning = interpret(cells, raw.decimal, day_first=True)
             if isinstance(meaning, Numbers) and not meaning.dates:
-                numbers.append(meaning.values)
+                numbers[at] = meaning.values
     return numbers
 
 
-def _summarises(raw: RawTable, target: int, row: int, above: Ints, numbers: list[Floats]) -> bool:
-    """A class may well be called Average, and one sum may be a coincidence."""
-    captions = [
+def _captions(raw: RawTable, row: int, words: re.Pattern[str]) -> list[int]:
+    """The columns in which the row is the first to have one of these words."""
+    return [
         at
         for at, cells in enumerate(raw.columns)
         if is_untyped(cells)
-        and _SUMMARY.fullmatch((cells[row].as_py() or "").strip())
+        and words.fullmatch((cells[row].as_py() or "").strip())
         and cells.index(cells[row]).as_py() == row
     ]
-    sums = means = given = 0
-    for values in numbers:
+
+
+def _summarises(
+    raw: RawTable, target: int, row: int, above: Ints, numbers: dict[int, Floats], *, alone: bool
+) -> bool:
+    """A class may well be called Average, and one sum may be a coincidence."""
+    captions = _captions(raw, row, _SUMMARY)
+    sums, means, given = set(), set(), 0
+    for at, values in numbers.items():
         own, others = values[row], values[above]
         others = others[np.isfinite(others)]
         if np.isfinite(own) and np.count_nonzero(others) > 1:
-            given += 1
-            sums += int(_close(own, others.sum()))
-            means += int(_close(own, others.mean()))
-    if captions == [target]:
-        return max(sums, means) > given / 2
-    return bool(captions) or sums > max(1, given / 2)
+            given += at != target
+            sums |= {at} if _close(own, others.sum(), others) else set()
+            means |= {at} if _close(own, others.mean(), others) else set()
+    if captions == [target] or not alone:
+        return max(len(sums - {target}), len(means - {target})) > given / 2
+    agreeing = max(len(sums), len(means) * (target in means))
+    return bool(captions) or agreeing > max(1, given / 2)
 
 
-def _close(written: Floats, exact: Floats) -> Bools:
-    """Equal but for the rounding of a spreadsheet's display."""
-    return np.isclose(written, exact, rtol=1e-3, atol=0.006)
+def _close(written: Floats, exact: Floats, terms: Floats) -> Bools:
+    """Equal but for the rounding of a spreadsheet's display, which tiny terms would not survive."""
+    return np.isclose(written, exact, rtol=1e-3, atol=min(0.006, np.abs(terms).max() / 100))

@@ -14,16 +14,20 @@ from samo.tables.wording import quoted
 
 # A date saved as a serial number then has the same value as one that is spelt out.
 _DAY_ZERO = np.datetime64("1899-12-30", "us")
+# Years of two digits run from 1940 to 2039: a birth in 55 is likelier than a deadline.
+_CENTURY_TURNS, _CENTURY = pd.Timestamp("2040", tz="UTC"), pd.DateOffset(years=100)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SPELLINGS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/]\d\d|\d{4}年\d\d?月\d\d?日",
     r"\d\d?[-/]\d\d?[-/](?:\d{4}|\d\d)|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d",
     rf"{_DAY}[-/ ]{_MONTH}[-/, ]+(?:\d{{4}}|\d\d)|{_MONTH}[- ](?:{_DAY}[-, ]+)?\d{{4}}",
+    rf"\d\d{_MONTH}(?:\d{{4}}|\d\d)",  # SAS and Stata
 )
 _PARTS = (
     rf"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<day>{'|'.join(_SPELLINGS)})"
-    r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d[\d:.]* ?(?:[ap]m)? ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?))?$"
+    r"(?:(?:T|:|,? +)(?P<time>\d\d?:\d\d[\d:.]* ?(?:[ap]m)?"
+    r" ?(?:Z|UTC|GMT)? ?(?:[-+]\d\d?(?::?\d\d)?)?)(?: [A-Z]{1,3}[SDE]T)?)?$"
 )
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%Y %m", "%b %Y")
 
@@ -44,10 +48,12 @@ def parse_dates(text: pa.Array, day_first: bool | None) -> Floats:
     with suppress(pa.ArrowInvalid):
         return days(np.asarray(text.cast(pa.timestamp("us"))))
     day, time = pc.extract_regex(text, _PARTS).flatten()
-    words = pc.replace_substring_regex(day, r"(?i)([a-z]{3})[a-z]*|st|nd|rd|th", r"\1")
+    words = pc.replace_substring_regex(day, r"(?i)([a-z]{3})[a-z]*|st|nd|rd|th", r" \1 ")
     words = pc.utf8_trim_whitespace(pc.replace_substring_regex(words, "[-/., 年月日]+", " "))
     dates = _parse(words, *_UNAMBIGUOUS)
     dates = np.where(np.isnat(dates), _in_either_order(words, day, day_first), dates)
+    # dateutil would take GMT+1 to be west of Greenwich.
+    time = pc.replace_substring_regex(time, r"(?i)(?:UTC|GMT) ?([-+])", r"\1")
     clock = _parse(pc.binary_join_element_wise("2000-01-01", time, " "), "ISO8601", "mixed")
     return days(dates + (clock - np.datetime64("2000-01-01")))
 
@@ -75,5 +81,7 @@ def _parse(text: pa.Array, *formats: str) -> Moments:
     for spelling in formats:
         if (left := np.isnat(parsed)).any():
             moments = pd.to_datetime(distinct[left], format=spelling, utc=True, errors="coerce")
+            if "%y" in spelling:
+                moments = moments.where(moments < _CENTURY_TURNS, moments - _CENTURY)
             parsed[left] = moments.tz_localize(None)
     return np.asarray(parsed[codes])

@@ -17,9 +17,10 @@ from samo.errors import InputError
 
 BLANKS = ("", "?")
 
-_PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 _RARE_SHARE = 0.1
 _FEW = 16
+_WHOLE = re.compile(r"\+?(-?\d+)(?:\.0+|,00?)?")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Levels:
         levels = cls(_as_text(encoded.dictionary), codes)
         if len(levels.texts) <= _FEW and levels.counts.all() and _clean(levels.texts.to_pylist()):
             return levels
-        trimmed = pc.utf8_trim(levels.texts, _PADDING)
+        trimmed = pc.utf8_trim(levels.texts, PADDING)
         return levels.renamed(pc.if_else(levels.counts > 0, trimmed, None))
 
     @cached_property
@@ -100,15 +101,23 @@ _shared_dtype = lru_cache(maxsize=32)(_dtype)
 
 
 def _clean(texts: list[str | None]) -> bool:
-    plain = {text.strip(_PADDING) for text in texts if text is not None}.difference(BLANKS)
+    plain = {text.strip(PADDING) for text in texts if text is not None}.difference(BLANKS)
     return plain == set(texts) and len(plain) == len(texts)
 
 
 def _equal_spellings(texts: list[str]) -> dict[str, str]:
-    """Texts that are certainly another of the texts: 1.0 beside 1, or an accent typed apart."""
-    known = set(texts)
-    plain = (re.sub(r"^(-?\d+)\.0+$", r"\1", unicodedata.normalize("NFC", t)) for t in texts)
-    return {old: new for old, new in zip(texts, plain, strict=True) if new != old and new in known}
+    """Texts that are certainly one value: 1, +1 and 1.0; True and TRUE; an accent typed apart."""
+    shortest: dict[str, str] = {}
+    spellings = {}
+    for text in sorted(texts, key=lambda text: (len(text), text)):
+        key = unicodedata.normalize("NFC", text)
+        if whole := _WHOLE.fullmatch(key):
+            key = whole[1]
+        elif key.lower() in ("true", "false"):
+            key = key.lower()
+        if shortest.setdefault(key, text) != text:
+            spellings[text] = shortest[key]
+    return spellings
 
 
 def _as_text(values: pa.Array) -> pa.Array:

@@ -11,10 +11,17 @@ import pyarrow.compute as pc
 from samo.arrays import Floats
 from samo.tables.cells.dates import days, look_like_dates, parse_dates
 from samo.tables.cells.levels import Levels
-from samo.tables.cells.numbers import MISSING, MISSING_TEXTS, parse_numbers, plain_numbers
+from samo.tables.cells.numbers import (
+    CURRENCY_CODE,
+    MISSING,
+    MISSING_TEXTS,
+    parse_numbers,
+    plain_numbers,
+)
 
 _SAMPLE = 200
-_NUMBER_START = re.compile(r"(?:[A-Z]{3} |[A-Z]{1,2}\$)?\W*\d")
+_NUMBER_START = re.compile(rf"(?:{CURRENCY_CODE}|[A-Z]{{1,2}}\$)?\W*\d")
+_CODE = r"^\s*(?:\d{5,}(?:-\d{4})?|[+0][\d ]{9,})\s*$"
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,10 @@ def interpret(
         return Numbers(days(cells.to_numpy()), dates=True)
     if pa.types.is_duration(kind):
         return Numbers(cells.to_numpy() / np.timedelta64(1, "s"))
+    if pa.types.is_time(kind):
+        return Numbers(cells.cast(pa.time64("ns")).cast(pa.int64()).to_numpy() / 1e9)
+    if is_untyped(cells) and _are_codes(cells):
+        return Levels.of(cells)
     if is_untyped(cells) and _NUMBER_START.match(cells[0].as_py() or ""):
         values = plain_numbers(cells, decimal)
         if values is not None:
@@ -57,6 +68,18 @@ def interpret(
     if sum(bool(_NUMBER_START.match(text)) for text in texts) >= len(texts) / 2:
         return _parsed(levels, lambda text: parse_numbers(text, decimal), dates=False)
     return levels
+
+
+def _are_codes(cells: pa.ChunkedArray) -> bool:
+    """Postcodes and telephone numbers show themselves by a leading zero or plus."""
+    first = (cells[0].as_py() or "").strip()
+    if first not in MISSING and not re.match(_CODE, first):
+        return False
+    for part in cells[:_SAMPLE], cells:
+        gap = pc.is_in(pc.utf8_trim_whitespace(part), MISSING_TEXTS)
+        if not pc.all(pc.or_(gap, pc.match_substring_regex(part, _CODE)), min_count=0).as_py():
+            return False
+    return bool(pc.any(pc.match_substring_regex(cells, r"^\s*[+0][\d ]{4}")).as_py())
 
 
 def _parsed(

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from statistics import mode
+from typing import Literal
 
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING, decimal_mark
@@ -18,20 +20,29 @@ from samo.tables.options import Limits, ReadOptions
 # On a tie the first wins: commas turn up inside numbers, and spaces inside anything.
 _SEPARATORS = ("\t", ";", "|", ",")
 _ALIGNED = {" ": re.compile(r"\t"), "  ": re.compile(r"\s{2,}|\t")}
+_DOCUMENT = re.compile(
+    r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*<(\?xml|!doctype|html)|%PDF|insert into |create table '
+    r"|[-+]?\d+( \d+:[-+\d.e]+)* \d+:-?\d+\.\d+( \d+:[-+\d.e]+)*\s*\n",
+    re.IGNORECASE,
+)
 
 # The default is too small for a document in a cell.
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
 def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
-    if re.match(r'\s*(\[\s*)?\{\s*"|\s*<(\?xml|!doctype|html)|%PDF', file.head, re.IGNORECASE):
-        raise InputError("The file is a JSON, XML, HTML or PDF document. Save the table as CSV.")
+    if _DOCUMENT.match(file.head):
+        raise InputError(
+            "The file is a JSON, XML, HTML, PDF, SQL or LIBSVM document. Save the table as CSV."
+        )
     lines = [line[0] for line in islice(re.finditer(r".*\n|.+", file.head), 10 * HEAD_ROWS)]
     content = [at for at, line in enumerate(lines) if line.strip() and not is_comment(line)]
     content = content[:HEAD_ROWS] or [0]
-    separator = _separator([lines[at] for at in content])
+    declared = re.match(r"sep=(\S)\n", file.head)
+    separator = declared[1] if declared else _separator([lines[at] for at in content])
+    quotes = separator != "\t" or not _has_stray_quotes(file, [lines[at] for at in content])
     lines = lines[: content[-1] + 1]
-    head = list(_split(lines, separator))
+    head = list(_split(lines, separator, quotes=quotes))
     limits.enforce(columns=max(len(row) for _, row in head))
     layout = find_layout([row for _, row in head], options)
     width, skip = len(layout.names), head[layout.start - 1][0] if layout.start else 0
@@ -39,25 +50,33 @@ def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawT
     shown = decimal_mark(list(islice(chain.from_iterable(data), 2000)))
     decimal = options.decimal or shown or ("." if separator == "," else None)
     body = None
-    if separator in _SEPARATORS:
+    if quotes and separator.isascii() and separator not in _ALIGNED:
         plain = _numeric_columns(data, decimal) if decimal else set()
         numeric = plain - possible_labels(layout.names, options)
         body = file.read_regular(skip, width, numeric, decimal or ".", delimiter=separator)
     if body is None:
         with file.lines() as text:
-            rows = _split(islice(text, skip, None), separator, skip, strict=True)
+            rows = _split(islice(text, skip, None), separator, skip, strict=True, quotes=quotes)
             body = gather(rows, width, limits)
     return layout.table(body, decimal)
 
 
 def _split(
-    lines: Iterable[str], separator: str, skipped: int = 0, *, strict: bool = False
+    lines: Iterable[str],
+    separator: str,
+    skipped: int = 0,
+    *,
+    strict: bool = False,
+    quotes: bool = True,
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the number of its last line."""
     if gap := _ALIGNED.get(separator):
         separator = " " if separator == " " else "\t"
         lines = (gap.sub(separator, line.strip()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    reader = csv.reader(
+        lines, delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting
+    )
     number = skipped
     try:
         for row in reader:
@@ -68,6 +87,17 @@ def _split(
             f"Line {number + 1} cannot be split into values ({error}). "
             "Look for a quote that is not closed, and double any quote inside a quoted value."
         ) from error
+
+
+def _has_stray_quotes(file: TextFile, head: list[str]) -> bool:
+    """Databases write tabs without quoting, and two lone quotes would swallow the rows between.
+
+    A value that really runs over lines leaves its first or last line short of tabs.
+    """
+    with file.lines() as text:
+        unpaired = [line for line in text if '"' in line and line.count('"') % 2]
+    whole = {line.count("\t") for line in unpaired} == {mode(line.count("\t") for line in head)}
+    return whole and '"' not in head[0] and any('\t"' in f"\t{line}" for line in unpaired)
 
 
 def _separator(lines: list[str]) -> str:
@@ -96,10 +126,15 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
 
 
 def _numeric_columns(rows: list[list[str]], decimal: str) -> set[int]:
-    """The columns that begin with bare numbers, and can be converted as they are parsed."""
+    """The columns that begin with bare numbers, and can be converted as they are parsed.
+
+    Long strings of digits wait, because a leading zero further down would make them codes.
+    """
+    long = re.compile(r"(?:\+?[0-9]{5,} *\n)+")
     bare = re.compile(rf"(?:[-+]?(?:[0-9]+|[0-9]*[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)? *\n)+")
     return {
         position
         for position, cells in enumerate(zip(*rows, strict=True))
-        if bare.fullmatch("\n".join(set(cells) - MISSING) + "\n")
+        if bare.fullmatch(text := "\n".join(set(cells) - MISSING) + "\n")
+        and not long.fullmatch(text)
     }

@@ -15,6 +15,7 @@ from samo.tables.formats.raw import RawTable
 from samo.tables.formats.text import TextFile
 from samo.tables.formats.weka import is_arff, read_arff
 from samo.tables.options import Limits, ReadOptions
+from samo.tables.wording import quoted
 
 # How the parsers say that bytes make no sense.
 _DAMAGE = (
@@ -28,7 +29,9 @@ def read_file(path: Path, options: ReadOptions, limits: Limits) -> RawTable:
         with path.open("rb") as stream:
             start = stream.read(5)
     except OSError as error:
-        raise InputError(f"The file cannot be opened: {error.strerror}.") from error
+        raise InputError(
+            f"The file {quoted(path.name)} cannot be opened: {error.strerror}."
+        ) from error
     limits.enforce(bytes=path.stat().st_size)
     try:
         return _parse(path, start, options, limits)

@@ -9,6 +9,7 @@ from statistics import median_high, mode
 
 from samo.errors import InputError
 from samo.notices import Notice
+from samo.tables.cells.levels import PADDING
 from samo.tables.cells.numbers import MISSING
 from samo.tables.formats.raw import Body, RawTable, is_comment
 from samo.tables.names import USUAL_TARGETS
@@ -17,7 +18,7 @@ from samo.tables.options import ReadOptions
 HEAD_ROWS = 100
 
 _JUDGED_COLUMNS = 200
-_FIGURE = re.compile(r"[-+\u2212(.,$€£¥ ]*\d")
+_FIGURE = re.compile(r"[-+\u2212(.,$€£¥<> ]*\d")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Layout:
 
 
 def find_layout(rows: list[list[str]], options: ReadOptions) -> Layout:
-    head = _Head([[cell.strip() for cell in row] for row in rows])
+    head = _Head([[cell.strip().strip(PADDING) for cell in row] for row in rows])
     header = head.header(options)
     if header is None:
         names, top = [""] * head.width, head.first_row
@@ -98,6 +99,10 @@ class _Head:
             return max(wordy, key=merit)
         wide = [at for at in range(len(self.rows)) if self._wide(at)]
         first = next((at for at in wide if self.filled[at] >= self.usual - 1), self.first_row)
+        # Above columns of words, only the target's name tells the names from a row of groups.
+        for at in wide[: wide.index(first) + 3] if options.target and first in wide else ():
+            if self._names(at, [options.target or ""]) and self._unlike_answers(at):
+                return at
         named = self._names(first, [options.target] if options.target else USUAL_TARGETS)
         return first if options.header or named or self._reads_as_names(first) else None
 
@@ -117,8 +122,15 @@ class _Head:
         row = self.rows[at]
         if not "".join(row).strip("-:="):
             return any(self.counts[c][row[c]] < 2 for c in self.counts if c < len(row))
-        measured = any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row)
-        return self._wordy(at) and not measured and not any(self._recurring(at, self.counts))
+        measured = any(re.fullmatch(r"[-+<>]?[\d.,]+", cell) for cell in row)
+        wordy = self._wordy(at) or (not self.numeric and self._unlike_answers(at))
+        return wordy and not measured and not any(self._recurring(at, self.counts))
+
+    def _unlike_answers(self, at: int) -> bool:
+        """A word of its own in each of several columns that otherwise hold a few choices."""
+        choices = [c for c, counts in self.counts.items() if len(counts) <= len(self.rows) / 5]
+        recurring = self._recurring(at, choices)
+        return len(recurring) >= 3 and not any(recurring)
 
     def _data_start(self) -> int:
         data = [self._wide(at) and sum(self._figures(at)) > 0 for at in range(len(self.rows))]

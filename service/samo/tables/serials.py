@@ -1,0 +1,59 @@
+"""Tells numbers that name the rows from numbers that measure them, whatever the rows' order."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from samo.arrays import Floats, Ints
+
+_FEWEST = 10
+_FEWEST_WITH_GAPS = 30
+# Measurements would repeat this often by chance; that none does happens once in a thousand times.
+_EXPECTED_REPEATS = 7
+_TIGHT = 1.2
+_BLOCKY = 0.2
+
+
+def is_index(values: Floats) -> bool:
+    """Whether a nameless first column is a data frame's index, even a filtered or joined one."""
+    if not (values == np.round(values)).all() or values.min() < 0:
+        return False
+    distinct = len(pd.unique(values))
+    return distinct > len(values) / 2 or _FEWEST <= distinct >= values.max()
+
+
+def serial_verdict(
+    values: Floats, labels: Ints, dropped_rows: int
+) -> Literal["certain", "possible"] | None:
+    """Serials are whole numbers that never repeat, in a range so tight that measurements would."""
+    known = ~np.isnan(values)
+    rows = int(known.sum())
+    span = float(np.fmax.reduce(values)) - float(np.fmin.reduce(values)) + 1
+    widest = max(2 * rows, rows**2 / (2 * _EXPECTED_REPEATS))
+    if not max(_FEWEST, 0.9 * len(values)) <= rows <= span <= widest:
+        return None
+    values, labels = values[known], labels[known]
+    if not (values == np.round(values)).all() or len(pd.unique(values)) < rows:
+        return None
+    if known.all() and span <= rows + dropped_rows:
+        ranks = values.min() <= 1 + dropped_rows and _predicts(values, labels)
+        return "possible" if ranks and not _in_blocks(values, labels) else "certain"
+    tight = rows >= _FEWEST_WITH_GAPS and span <= _TIGHT * rows
+    return "certain" if tight and _in_blocks(values, labels) else "possible"
+
+
+def _in_blocks(values: Floats, labels: Ints) -> bool:
+    """Whether the rows were numbered while the table was sorted by class, or nearly so."""
+    sizes = np.bincount(labels)
+    changes = np.count_nonzero(np.diff(labels[np.argsort(values)]))
+    by_chance = len(labels) - (sizes**2).sum() / len(labels)
+    return bool(changes < min(by_chance / 2, max(2 * len(sizes), _BLOCKY * by_chance)))
+
+
+def _predicts(values: Floats, labels: Ints) -> bool:
+    """Kruskal and Wallis's statistic, against a level that chance passes once in thousands."""
+    sizes = np.bincount(labels)
+    scores = (values - values.mean()) / values.std()
+    statistic = (np.bincount(labels, scores) ** 2 / np.maximum(sizes, 1)).sum()
+    return bool(statistic > len(sizes) + 4 * np.sqrt(2 * len(sizes)) + 3)
