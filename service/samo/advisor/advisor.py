@@ -22,6 +22,7 @@ _LISTED = 5
 _DRIFT = 0.1
 # A leader is at least half as likely to win as the first: it would beat it one time in three.
 _TIED_ODDS = 0.5
+_NEGLIGIBLE_GAP = 0.005
 _UNFAMILIAR_QUANTILE = 0.98
 
 
@@ -62,7 +63,8 @@ class Advisor:
         order = order[np.isin(np.array(ALGORITHMS)[order], candidates)]
         seconds = self._describer.timing.seconds([features], report.rows)[0]
         ranking = _ranking(forecast, order, seconds)
-        distances = self._distances(case)[0]
+        distances, metric = self._distances(case)[0], self.model.plan.metric
+        trial_accuracy = self._describer.trial_accuracy(features, probe or {})
         return Advice(
             ranking=ranking,
             leaders=_leaders(ranking),
@@ -71,7 +73,7 @@ class Advisor:
             warnings=[
                 *cautions.sampled(report, features),
                 *cautions.unfamiliar(distances.min(), self._familiar_distance),
-                *cautions.no_signal(report, self.model.plan.metric, ranking[0]),
+                *cautions.no_signal(report, metric, ranking[0].expected_score, trial_accuracy),
             ],
         )
 
@@ -132,6 +134,12 @@ def _ranking(forecast: Forecast, order: Ints, seconds: Floats) -> list[RankedAlg
 
 
 def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
-    tied = [e for e in ranking if e.probability_best >= _TIED_ODDS * ranking[0].probability_best]
+    first = ranking[0]
+    tied = [
+        entry
+        for entry in ranking
+        if entry.probability_best >= _TIED_ODDS * first.probability_best
+        or entry.expected_score >= first.expected_score - _NEGLIGIBLE_GAP
+    ]
     cheapest = min(tied, key=lambda entry: entry.expected_seconds)
     return Leaders(tied=[entry.algorithm for entry in tied], cheapest=cheapest.algorithm)

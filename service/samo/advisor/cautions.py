@@ -1,9 +1,11 @@
 """When to take a ranking with care. Each function returns its warning, or none."""
 
-from samo.advisor.advice import RankedAlgorithm
+import numpy as np
+
 from samo.advisor.snapshot import Values
 from samo.names import Metric
 from samo.notices import Notice
+from samo.tables.canonical import REFERENCE_ROWS
 from samo.tables.report import TableReport
 
 
@@ -28,25 +30,28 @@ def unfamiliar(nearest_distance: float, familiar_distance: float) -> list[Notice
     return [Notice(code="unfamiliar_dataset", message=message)]
 
 
-def no_signal(report: TableReport, metric: Metric, first: RankedAlgorithm) -> list[Notice]:
-    """Warns when the majority class scores at least halfway up to the leader's expected score.
+def no_signal(
+    report: TableReport, metric: Metric, expected_score: float, trial_accuracy: float
+) -> list[Notice]:
+    """Warns when the leader is within two standard errors of ignoring the columns.
 
-    The way is measured from the low end of the leader's interval.
+    `trial_accuracy` is the best that any quick learner reached on the table itself. It overrules a
+    higher expectation, and stands in for the ARR metrics, which have no level of chance.
     """
-    share = max(report.class_counts.values()) / report.rows
-    majority_scores = {
-        "accuracy": share,
-        "precision": share / report.classes,
-        "recall": 1 / report.classes,
-        "f1": 2 * share / (1 + share) / report.classes,
-        "roc_auc": 0.5,
-    }
-    cautious_score = (first.expected_score + first.interval[0]) / 2
-    if metric not in majority_scores or cautious_score > majority_scores[metric]:
+    counts = np.array([*report.class_counts.values()])
+    if metric in ("precision", "recall", "f1", "roc_auc"):
+        score, chance = expected_score, 0.5 if metric == "roc_auc" else 1 / len(counts)
+        effective_rows = len(counts) ** 2 / np.sum(1 / counts)  # small classes rule a macro average
+        baseline = f"Guessing without the columns scores about {chance:.3f} ({metric})"
+    else:
+        score = min(expected_score, trial_accuracy) if metric == "accuracy" else trial_accuracy
+        chance, effective_rows = counts.max() / report.rows, report.rows
+        baseline = f"Always answering the most frequent class has an accuracy of {chance:.3f}"
+    standard_error = np.sqrt(chance * (1 - chance) / min(effective_rows, REFERENCE_ROWS))
+    if score > chance + 2 * standard_error:
         return []
     message = (
-        f"Always answering the most frequent class scores {majority_scores[metric]:.3f} ({metric}),"
-        " and no candidate is likely to do clearly better. The columns may say little about the"
-        " target, or the metric may hide the rare classes."
+        f"{baseline}, and no candidate is likely to do clearly better. The columns may say little"
+        " about the target, or the metric may hide the rare classes."
     )
     return [Notice(code="majority_class_hard_to_beat", message=message)]

@@ -46,18 +46,18 @@ class Describer:
         features, probes = _measurements(datasets)
         return self._in_plan_metric(probe_scores(probes, self._quality), features)
 
+    def trial_accuracy(self, features: Values, probe: Values) -> float:
+        """The best accuracy among the scouts or, without the probe, the landmarks."""
+        return float(self._trial_scores(_by_name([features]), [probe], "accuracy").max())
+
     def _describe(
         self, features: Sequence[Values], probes: Sequence[Values]
     ) -> tuple[Cases, tuple[str, ...]]:
-        columns = dict(zip(NAMES, matrix_of(features, NAMES).T, strict=True))
+        columns = _by_name(features)
         if self.plan.recipe == "default":
             columns |= contrasts(columns)
 
-        if self.plan.probe:
-            quality = probe_scores(probes, self._quality)
-        else:
-            best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
-            quality = np.tile(best_landmark[:, None], len(ALGORITHMS))
+        quality = self._trial_scores(columns, probes, self._quality)
         estimates, best = self._in_plan_metric(quality, features), quality.max(axis=1)
         noise = np.sqrt(np.maximum(best * (1 - best), _MIN_VARIANCE) / columns["nr_inst"])
 
@@ -81,6 +81,12 @@ class Describer:
             doubts=np.column_stack(doubts),
         )
         return cases, tuple(columns)
+
+    def _trial_scores(self, columns: Columns, probes: Sequence[Values], metric: str) -> Floats:
+        if self.plan.probe:
+            return probe_scores(probes, metric)
+        best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
+        return np.tile(best_landmark[:, None], len(ALGORITHMS))
 
     def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
         """What the probe adds to its estimate: second opinions, and how much training was cut."""
@@ -113,6 +119,10 @@ def family_codes(datasets: Sequence[KnownDataset]) -> Ints:
 
 def _measurements(datasets: Sequence[KnownDataset]) -> tuple[list[Values], list[Values]]:
     return [dataset.features for dataset in datasets], [dataset.probe for dataset in datasets]
+
+
+def _by_name(features: Sequence[Values]) -> Columns:
+    return dict(zip(NAMES, matrix_of(features, NAMES).T, strict=True))
 
 
 def _by_candidate(what: str, values: Floats, candidates: Sequence[Algorithm]) -> Columns:
