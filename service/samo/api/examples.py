@@ -19,9 +19,19 @@ def add_examples(app: FastAPI) -> None:
         for operations in document["paths"].values():
             for operation in operations.values():
                 _illustrate(operation, recorded)
+        for schema in document["components"]["schemas"].values():
+            if "file" in schema.get("required", ()):
+                _start_blank(schema["properties"])
         return document
 
     app.openapi = with_examples  # type: ignore[method-assign]
+
+
+def _start_blank(fields: dict[str, Any]) -> None:
+    """Left alone, the viewer would fill in an upload's optional fields with the word "string"."""
+    for field in fields.values():
+        if {"type": "null"} in field.get("anyOf", ()):
+            field["examples"] = [""]
 
 
 def _illustrate(operation: dict[str, Any], recorded: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar, get_origin
 
 import anyio
 from fastapi import Form, Request, UploadFile
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints, field_validator
 
 from samo.api.guards import refuse_repeated_fields
 from samo.app.answers import Question
@@ -32,6 +32,12 @@ MULTIPART = Form(media_type="multipart/form-data")
 
 class TableForm(ReadOptions, frozen=True):
     file: UploadFile = Field(description="The table")
+
+    @field_validator("exclude", "keep", "categorical")
+    @classmethod
+    def _without_blanks(cls, columns: tuple[str, ...]) -> tuple[str, ...]:
+        """A form sends the fields that were left blank too."""
+        return tuple(filter(None, columns))
 
     @property
     def file_name(self) -> str:
