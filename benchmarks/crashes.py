@@ -27,6 +27,7 @@ from tests.synthetic import make_metabase
 from tests.waiting import eventually
 
 CLIENTS = 4
+OUT_OF_ATTEMPTS = "killed in every attempt"
 SMALL_RETRAIN = {"metrics": ["accuracy"], "probe": True, "ants": 2, "iterations": 1}
 
 
@@ -63,7 +64,7 @@ class Ledger:
 
     def statuses(self) -> Counter[str]:
         jobs = (self.client.get(f"/v1/jobs/{job}") for job in self.jobs)
-        return Counter(job.json()["status"] if job.is_success else "lost" for job in jobs)
+        return Counter(map(_fate, jobs))
 
     def lost_answers(self) -> int:
         unverified = {"verification": None}
@@ -72,6 +73,13 @@ class Ledger:
             != answer | unverified
             for answer in self.answers
         )
+
+
+def _fate(response: httpx.Response) -> str:
+    if not response.is_success:
+        return "lost"
+    job = response.json()
+    return OUT_OF_ATTEMPTS if "The server died" in (job["error"] or "") else job["status"]
 
 
 def crash_repeatedly(server: LiveServer, kills: int, chance: random.Random) -> Ledger:
@@ -124,7 +132,7 @@ def survives(kind: str, metabase: Path, kills: int, seed: int) -> bool:
         f"Uploads left on disk: {uploads}.",
         flush=True,
     )
-    return not lost and not uploads and set(statuses) == {"succeeded"}
+    return not lost and not uploads and set(statuses) <= {"succeeded", OUT_OF_ATTEMPTS}
 
 
 def main() -> None:

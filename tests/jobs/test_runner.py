@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from samo.errors import DatabaseError, InputError, WorkerError
 from samo.jobs import queue
-from samo.jobs.runner import JobRunner
+from samo.jobs.runner import Attempt, JobRunner
 from tests.waiting import eventually
 
 
@@ -100,3 +100,10 @@ def test_trouble_that_may_pass_costs_an_attempt(database, job_id, error, monkeyp
     with running(database, handler):
         job = job_with(database, job_id, status="failed")
     assert (job.result, job.error) == ({"done": queue.ATTEMPTS}, str(error))
+
+
+def test_a_job_that_gets_on_outlasts_any_number_of_crashes(database, job_id):
+    with database.writing() as connection:
+        for done in range(2 * queue.ATTEMPTS):
+            Attempt(queue.claim(connection, -1)).checkpoint(connection, Count(done=done))
+        assert queue.claim(connection).result == {"done": done}

@@ -4,7 +4,7 @@ import pytest
 
 from samo.app.active_models import ActiveModels
 from samo.store import datasets, models
-from samo.store.folder import write_folder
+from samo.store.folder import Metabase, write_folder
 from samo.store.shipments import take_in
 from tests.synthetic import make_entry
 
@@ -54,6 +54,13 @@ def test_a_newer_shipment_joins_around_the_users_work(database, trained, trained
 
     take_in(database, trained_folder)
     assert state(database) == (digests, active)
+
+
+def test_a_renamed_dataset_does_not_count_twice(database, trained_folder, tmp_path):
+    take_in(database, trained_folder)
+    write_folder(tmp_path, Metabase([make_entry(0, name="renamed")]))
+    take_in(database, tmp_path)
+    assert set(state(database)[0]) == {"renamed", *(f"set-{n:02}" for n in range(1, 30))}
 
 
 def test_a_chosen_model_that_cannot_run_any_more_gives_way(database, trained, trained_folder):

@@ -147,7 +147,7 @@ class Server:
     def _retrain(self, attempt: Attempt) -> None:
         request = retraining.RetrainRequest.model_validate(attempt.claim.request)
         earlier = retraining.RetrainResult.model_validate(attempt.claim.result or {})
-        retraining.retrain(self.service, request, attempt.progress, earlier, attempt.save)
+        retraining.retrain(self.service, request, attempt.progress, earlier, attempt.checkpoint)
 
     def _verify(self, attempt: Attempt) -> None:
         request = VerifyRequest.model_validate(attempt.claim.request)

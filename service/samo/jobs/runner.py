@@ -42,6 +42,11 @@ class Attempt:
         if not queue.write(connection, self.claim, result=result.model_dump(mode="json")):
             raise Interrupted
 
+    def checkpoint(self, connection: Connection, result: BaseModel) -> None:
+        """Saves work that no later attempt repeats. A job that gets on earns its attempts back."""
+        self.save(connection, result)
+        queue.write(connection, self.claim, attempts_left=queue.ATTEMPTS - 1)
+
 
 Handler = Callable[[Attempt], object]
 

@@ -31,7 +31,7 @@ def take_in(database: Database, folder: Path) -> None:
 def _take_datasets(connection: Connection, metabase: Metabase) -> None:
     """Leaves out those that the user changed, removed, or has under this name or another."""
     untouched = {row.name: row.untouched for row in connection.execute(shipped_datasets.select())}
-    stored = connection.execute(schema.datasets.select())
+    stored = connection.execute(schema.datasets.select()).all()
     own = {row.name: row.table_digest for row in stored if not untouched.get(row.name)}
     own_tables = set(own.values())
     entering = [
@@ -40,6 +40,10 @@ def _take_datasets(connection: Connection, metabase: Metabase) -> None:
         if untouched.get(entry.info.name, entry.info.name not in own)
         and entry.info.table_digest not in own_tables
     ]
+    names = {entry.info.name for entry in metabase.entries} | own.keys()
+    tables = {entry.info.table_digest for entry in entering}
+    renamed = [row.name for row in stored if row.name not in names and row.table_digest in tables]
+    datasets.remove(connection, renamed)
     datasets.save(connection, entering)
     marks = [{"name": entry.info.name, "untouched": True} for entry in entering]
     upsert(connection, shipped_datasets, marks)
