@@ -222,9 +222,14 @@ def test_a_phone_and_a_keyboard_reach_every_view(page):
     assert fits()
 
 
-def test_the_api_documentation_needs_no_other_host(page):
+def test_the_api_documentation_works_as_it_opens_and_needs_no_other_host(page):
     page.get_by_role("link", name="API").click()
-    expect(page.get_by_text("/v1/meta-features", exact=True)).to_be_visible()
+    page.get_by_role("button", name="POST /v1/recommendations Recommend").click()
+    press(page, "Try it out")
+    choose(page, make_csv())
+    with page.expect_response("**/v1/recommendations") as answered:
+        press(page, "Execute")
+    assert answered.value.status == 201, page.locator(".curl").inner_text() + answered.value.text()
 
 
 def test_the_page_may_run_only_its_own_files(address):

@@ -53,6 +53,8 @@ def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
 def _examples(cells: pa.ChunkedArray) -> list[str]:
     with suppress(InputError):
         texts = Levels.of(cells[:_EXAMPLE_ROWS]).texts[:_EXAMPLES].to_pylist()
+        if pa.types.is_floating(cells.type):
+            return [f"{float(text):.9g}" for text in texts]
         return [text[:_EXAMPLE_LENGTH] for text in texts]
     return []
 

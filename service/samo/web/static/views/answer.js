@@ -71,12 +71,18 @@ export async function answerView({ id, signal }) {
   ];
 }
 
+function leadOf(first, { tied, cheapest }) {
+  const rivals = tied.filter((name) => name !== first.algorithm);
+  if (!rivals.length) {
+    return `Its chance of being the best is ${percent(first.probability_best)}, and no other has half of that.`;
+  }
+  const tie = `Too close to call with ${listed(rivals)}`;
+  if (rivals.length > 1) return `${tie}. Of all these, ${named(cheapest)} trains quickest.`;
+  return `${tie}, which trains ${cheapest === first.algorithm ? "slower" : "quicker"}.`;
+}
+
 function prediction({ ranking, leaders, model, metric }) {
   const [first] = ranking;
-  const rivals = leaders.tied.filter((name) => name !== first.algorithm);
-  const verdict = rivals.length
-    ? `It is too close to tell from ${listed(rivals)}. The quickest of them to train is ${named(leaders.cheapest)}.`
-    : `Its chance of being the best is ${percent(first.probability_best)}, and no other has half of that.`;
   const rows = ranking.map((row) => {
     const leading = leaders.tied.includes(row.algorithm);
     return { ...row, score: row.expected_score, leading };
@@ -86,7 +92,7 @@ function prediction({ ranking, leaders, model, metric }) {
     { class: "card predicted", "aria-label": "Prediction" },
     tag("Predicted", "accent"),
     h("h2", { class: "verdict" }, `Start with ${named(first.algorithm)}`),
-    h("p", { class: "muted" }, verdict),
+    h("p", { class: "muted" }, leadOf(first, leaders)),
     intervalChart("predicted", rows, [
       { title: `Expected ${METRICS[metric]}`, cell: (row) => predicted(row.score) },
       { title: "Chance of best", cell: (row) => percent(row.probability_best) },

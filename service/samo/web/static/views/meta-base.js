@@ -114,7 +114,7 @@ function mapOf(datasets, algorithm) {
 
 const DATASET_COLUMNS = [
   { title: "Name", cell: (each) => each.name },
-  { title: "Rows", number: true, minor: true, cell: (each) => whole(each.rows) },
+  { title: "Rows used", number: true, minor: true, cell: (each) => whole(each.rows) },
   { title: "Columns", number: true, minor: true, cell: (each) => whole(each.columns) },
   { title: "Classes", number: true, minor: true, cell: (each) => whole(each.classes) },
   {

@@ -1,6 +1,7 @@
 // The model versions. An admin can activate any of them, and train new ones.
 
 import { get, post, query } from "../api.js";
+import { meter } from "../charts/scale.js";
 import { fill, h } from "../dom.js";
 import { action, card, empty, heading, hint, table, tag } from "../parts.js";
 import { METRICS, moment, percent, points } from "../words.js";
@@ -36,6 +37,7 @@ export async function modelsView({ signal }) {
       minor: true,
       cell: (model) => points(model.held_out.single_best_regret),
     },
+    { title: "", minor: true, cell: (model) => meter(Math.max(0, model.held_out.gap_closed)) },
     {
       title: "Gap closed",
       number: true,
@@ -72,7 +74,7 @@ export async function modelsView({ signal }) {
             table(columns, active),
             hint(
               "Regret is how many points the first choice is behind the best, on datasets that the model never saw. ",
-              "Single best is the regret of always choosing the same classifier.",
+              "Single best is the regret of always choosing the same classifier, and the gap closed is the share of it that the model saves.",
             ),
           )
         : empty("No model yet", h("p", { class: "muted" }, "Fill the meta-base, then retrain.")),

@@ -101,7 +101,7 @@ function race(answer, signal) {
     fill(
       chart,
       state.error && problem(new Error(state.error)),
-      state.results?.length > 0 && standings(state, answer),
+      hasNews(state) && standings(state, answer),
     );
   }
 
@@ -118,6 +118,9 @@ function race(answer, signal) {
   }
   return [tag("Measured", "good"), summary, watching, outlet, chart, again];
 }
+
+const hasNews = (state) =>
+  state.results?.some((row) => row.score != null || ["running", "failed"].includes(row.status));
 
 function verdict({ status, winner, results }, { ranking }) {
   if (status === "queued")
@@ -164,7 +167,7 @@ function noteOn(row) {
   const notes = {
     running: row.rows ? `running, at ${size}` : "waiting",
     dropped: `dropped at ${size}`,
-    timed_out: row.rows ? `out of time at ${size}` : "out of time",
+    timed_out: row.rows ? `stopped at ${size}` : "stopped before a score",
     failed: `failed: ${row.reason}`,
   };
   return [!row.rank && "for reference", notes[row.status]].filter(Boolean).join(", ");
