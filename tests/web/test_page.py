@@ -210,7 +210,10 @@ def test_a_phone_and_a_keyboard_reach_every_view(page):
     assert fits()
     page.get_by_role("button", name="Rank the classifiers").press("Enter")
     expect(page.get_by_label("Prediction")).to_be_visible()
-    assert fits()
+    for width in (1200, 1000, 800, 640, 360):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert fits()
+        assert page.locator("td.strip").first.bounding_box()["width"] > 180
     for view in ("History", "Models", "Meta-base"):
         visit(page, view)
         assert fits()
