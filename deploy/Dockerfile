@@ -7,6 +7,7 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/samo UV_NO_CACHE=1
 COPY pyproject.toml uv.lock README.md ./
 RUN uv sync --frozen --no-dev --all-extras --no-install-project
 COPY alembic alembic
+COPY examples examples
 COPY metabase metabase
 COPY service service
 RUN uv sync --frozen --no-dev --all-extras --no-editable

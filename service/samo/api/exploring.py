@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from samo import bundled
 from samo.api.context import Running
 from samo.api.forms import MULTIPART, TableForm, each_field_once, off_the_loop
 from samo.api.guards import refuse_query
@@ -41,7 +42,7 @@ async def preview_columns(
 @router.get("/example", tags=["recommendations"], response_class=CsvResponse)
 def get_example() -> Response:
     """A made-up table of customers to try samo on. Its target is `churned`."""
-    return Response(exploring.EXAMPLE.read_bytes(), media_type=CsvResponse.media_type)
+    return Response(bundled.EXAMPLE.read_bytes(), media_type=CsvResponse.media_type)
 
 
 @router.get("/meta-base", tags=["meta-base"])

@@ -1,6 +1,5 @@
 """Looking around: the example table, the meta-base as a whole, and a model's inside."""
 
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
@@ -15,8 +14,6 @@ from samo.store import models
 
 if TYPE_CHECKING:
     from samo.arrays import Floats
-
-EXAMPLE = files("samo") / "examples" / "churn.csv"
 
 
 class OverviewQuery(BaseModel, frozen=True, extra="forbid"):
