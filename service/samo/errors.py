@@ -46,6 +46,8 @@ def describe_invalid(problems: Iterable[Mapping[str, Any]]) -> str:
     """pydantic's validation errors as one message."""
     sentences = []
     for problem in problems:
+        if problem["type"] == "too_short" and sentences:  # short only of the items just refused
+            continue
         field = ".".join(map(str, problem["loc"]))
         if problem["type"] == "extra_forbidden":
             sentences.append(f"There is no field {field!r}. Check its spelling, or leave it out.")

@@ -15,6 +15,7 @@ from tests.api.calls import detail_of, post_table
         ("PUT /v1/models", 405, "does not take PUT"),
         ("GET /v1/recommendations?limit=0", 422, "limit"),
         ("GET /v1/recommendations?since=yesterday", 422, "since"),
+        ("GET /v1/recommendations?before=2027", 422, "like 2027-01-31"),
         ("GET /v1/recommendations?algorithm=rf", 422, "no field 'algorithm'"),
         ("GET /v1/datasets?cursor=x", 422, "next_cursor"),
     ],

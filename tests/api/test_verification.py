@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from samo.app.profiler import Profiler
 from samo.names import ALGORITHMS
 from tests.api.calls import ADMIN, detail_of, post_table
 from tests.synthetic import make_csv
@@ -68,9 +69,10 @@ def test_a_budget_too_short_to_start_lists_all_nine_without_scores(client):
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "forgotten", "failed"])
-def test_the_rows_go_however_the_job_ends(client, served, scratch, ending):
+def test_the_rows_go_however_the_job_ends(client, served, scratch, monkeypatch, ending):
     mark = f"secret-{ending}".encode()
     fields = {"time": "colour"} if ending == "failed" else {}
+    monkeypatch.setattr(Profiler, "check_folds", lambda *_: None)  # so that the job meets the fault
     answer = post_table(client, marked_csv(mark), exhaustive=True, **fields).json()
     job_id, entry = answer["verification"]["job_id"], f"/v1/recommendations/{answer['id']}"
     assert on_disk(served, mark)
@@ -95,6 +97,7 @@ def test_the_rows_go_however_the_job_ends(client, served, scratch, ending):
         ({"verify_seconds": "nan"}, "verify_seconds"),
         ({"verify_seconds": 1e9}, "at most 3600"),
         ({"group": "colour", "time": "height"}, "either grouped or time-ordered"),
+        ({"time": "colour", "verify_seconds": 5}, "neither dates nor numbers"),
         ({"group": "color"}, "Did you mean"),
     ],
 )

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from samo.candidates.options import SplitOptions
 from samo.candidates.results import CandidateResult
 from samo.execution.scratch import scratch_folder
 from samo.metafeatures.probe_names import SCOUTED
@@ -119,6 +120,13 @@ def score_staged(algorithm: Algorithm, folder: Path) -> CandidateResult:
     from samo.candidates.validation import cross_validate
 
     return cross_validate(read_sample(folder / SAMPLE), algorithm)
+
+
+def check_folds(path: Path, options: SplitOptions, limits: Limits) -> None:
+    """Refuses a group or time column that cannot make folds, before anything is stored."""
+    from samo.candidates.folds import read_split
+
+    read_split(path, options, limits)
 
 
 def warm_up() -> None:

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 
 from samo.app import pipeline
 from samo.app.pipeline import Numbers, Profile, Source, Staged
+from samo.candidates.options import SplitOptions
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.metafeatures.probe_names import TEAMS
@@ -70,7 +71,14 @@ class Profiler:
             self._save(upload, source.path)
             return result_of(self._pool.submit(source.preview, seconds=self._seconds))
 
+    def check_folds(self, upload: BinaryIO, options: SplitOptions) -> None:
+        with scratch_folder() as folder:
+            self._save(upload, path := folder / "upload")
+            check = partial(pipeline.check_folds, path, options, self._limits)
+            result_of(self._pool.submit(check, seconds=self._seconds))
+
     def _save(self, upload: BinaryIO, path: Path) -> bytes:
+        upload.seek(0)
         digest = hashlib.sha256()
         with path.open("wb") as file:
             while chunk := upload.read(_CHUNK_BYTES):

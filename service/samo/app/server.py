@@ -77,6 +77,8 @@ class Server:
         key_id: str | None,
     ) -> Recommendation:
         seconds = verifying.budget(self.service.settings)
+        if options.fold_column is not None:
+            self.profiler.check_folds(upload, options)
 
         def start(connection: Connection, answer: Recommendation) -> queue.Job[Any]:
             request = VerifyRequest.of(answer, options, seconds, verifying.exhaustive)

@@ -59,7 +59,7 @@ def recommend(
     """
     from samo.app import verifying
     from samo.app.answers import Question
-    from samo.app.pipeline import profile_here
+    from samo.app.pipeline import check_folds, profile_here
     from samo.candidates.options import SplitOptions
     from samo.cli import output, views
     from samo.settings import load_settings
@@ -70,9 +70,12 @@ def recommend(
     options = SplitOptions(**reading, group=group, time=time)
     wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)
     seconds = wish.budget(load_settings())
-    if seconds and file.exists() and not file.is_file():
+    has_folds = options.fold_column is not None
+    if (seconds or has_folds) and file.exists() and not file.is_file():
         raise InputError("A verification reads the table again, so it needs a file, not a pipe.")
     table = _read(file, options.reading())
+    if has_folds:
+        check_folds(file, options, load_settings().limits)
     with open_service() as service:
         # For one table, starting a worker would take longer than the work that it could share.
         answer = service.recommend(question, lambda kinds: profile_here(table, kinds), options)

@@ -97,7 +97,7 @@ def _standings(race: Standings, metric: str) -> None:
     if not race.winner:
         say("Nothing has a measured score.")
     elif tied:
-        say(f"Measured best: {race.winner}, but tied with {', '.join(tied)}.")
+        say(f"Measured best: {race.winner}, but not shown to be better than {', '.join(tied)}.")
     else:
         say(f"Measured best: {race.winner}.")
     for row in (*race.results, *race.references):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import AfterValidator, BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter
 
 from samo.errors import InputError
 
@@ -20,7 +20,17 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError("Give a time within the years 1 to 9999") from None
 
 
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
+def _iso_only(moment: object) -> object:
+    """pydantic would read 2027 or 20270103 as seconds since 1970."""
+    if not isinstance(moment, str):
+        return moment
+    try:
+        return datetime.fromisoformat(moment.upper())
+    except ValueError:
+        raise ValueError("Write it like 2027-01-31 or 2027-01-31T14:30Z") from None
+
+
+Moment = Annotated[datetime, BeforeValidator(_iso_only), AfterValidator(_in_utc)]
 
 BY_NAME: TypeAdapter[str] = TypeAdapter(str)
 BY_AGE: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[Moment, str])
