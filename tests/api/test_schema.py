@@ -32,7 +32,7 @@ def server(tmp_path_factory, trained_folder):
     folder = tmp_path_factory.mktemp("server")
     with (
         fresh_database(KINDS[-1]) as url,
-        LiveServer(folder, database_url=url, metabase=trained_folder, niceness=19) as server,
+        LiveServer(folder, database_url=url, metabase=trained_folder) as server,
     ):
         server.wait_until_ready()
         yield server

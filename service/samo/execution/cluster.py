@@ -4,7 +4,7 @@ A task takes along the files that its paths name, and brings back those that it 
 stop running code, so each of its threads only watches over a process of its own that it can kill.
 """
 
-import multiprocessing
+import multiprocessing.util
 import os
 import threading
 import uuid
@@ -186,6 +186,8 @@ def _process(errand: _Errand) -> LocalPool:
         multiprocessing.current_process().daemon = False
         delete_abandoned_scratch()
         _this_thread.pool = errand.new_pool()
+        # A supervised worker skips `atexit`, and would wait for the process at its shutdown.
+        multiprocessing.util.Finalize(None, _this_thread.pool.close, exitpriority=100)
     pool: LocalPool = _this_thread.pool
     return pool
 
