@@ -74,8 +74,9 @@ def test_a_row_gets_the_same_answer_alone_and_among_others(customers):
     assert np.isfinite(alone).all()
 
 
-def test_other_columns_than_those_of_training_are_refused(customers):
-    X, y = customers
+@pytest.mark.parametrize("names", [list("abcde"), range(5)])
+def test_other_columns_than_those_of_training_are_refused(customers, names):
+    X, y = customers[0].set_axis(names, axis=1), customers[1]
     model = SamoClassifier(probe=False, candidates=["nb"]).fit(X, y)
     with pytest.raises(ValueError, match="same order"):
         model.predict(X[X.columns[::-1]])
@@ -86,6 +87,23 @@ def test_rows_without_a_label_are_refused(customers, gap, cause):
     X, y = customers
     with pytest.raises(InputError, match=cause):
         SamoClassifier().fit(X, y.where(y.index > 0, gap))
+
+
+def test_a_nan_in_a_list_of_names_is_no_class(customers):
+    X, y = customers
+    with pytest.raises(InputError, match="no label in 1 of"):
+        SamoClassifier().fit(X, [np.nan, *y[1:]])
+
+
+@pytest.mark.parametrize(
+    ("classes", "dtype"),
+    [([False, True], "boolean"), ([False, True], object), ([2**60, 2**60 + 1], "Int64")],
+)
+def test_labels_come_back_as_they_were_given(customers, classes, dtype):
+    X, y = customers
+    labels = pd.Series([classes[label == "left"] for label in y], dtype=dtype)
+    model = SamoClassifier(probe=False, candidates=["nb"]).fit(X, labels)
+    assert repr(np.unique(model.predict(X)).tolist()) == repr(classes)
 
 
 def test_a_candidate_that_cannot_be_fitted_is_passed_over():

@@ -66,3 +66,15 @@ def test_a_day_order_that_the_table_never_showed_is_not_guessed():
     with pytest.raises(InputError, match=r"'x'.*day or the month"):
         replayed(["2024-01-13", "2024-03-02"], ["04/05/2024"])
     assert replayed(["2024-01-13", "2024-03-02"], ["04/05/2024"], True) == [day("2024-05-04")]
+
+
+DATES, NUMBERS = [pd.Timestamp("2024-01-13"), pd.Timestamp("2024-03-02")], [1.5, 20240302]
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "gap"), [(DATES, NUMBERS, np.nan), (NUMBERS, DATES, pd.NaT)]
+)
+def test_dates_and_numbers_do_not_pass_for_each_other_but_their_gaps_do(training, new, gap):
+    with pytest.raises(InputError, match=r"'x', there are .* the training rows had"):
+        replayed(training, new)
+    assert replayed(training, [gap]) == [None]

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
@@ -86,11 +87,16 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
             order, features, table.dataset.categorical, labels
         )
         self.classes_, self.recommendation_, self._replay = classes, recommendation, replay
+        self._columns = frame.columns
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self, "pipeline_")
-        raw = read_frame(self._frame(X, reset=False), load_settings().limits)
+        frame = self._frame(X, reset=False)
+        # scikit-learn compares only names that are strings.
+        if set(frame.columns) == set(self._columns) and not frame.columns.equals(self._columns):
+            raise InputError("The columns must be in the same order as they were in fit.")
+        raw = read_frame(frame, load_settings().limits)
         return np.asarray(self.pipeline_.predict_proba(self._replay.features(raw)))
 
     def predict(self, X: Any) -> np.ndarray:
@@ -115,8 +121,12 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
 
 def _encoded(y: Any) -> tuple[np.ndarray, Ints]:
     labels = column_or_1d(y, warn=True)
-    if gaps := np.count_nonzero(pd.isna(labels)):
+    # That conversion turns a NaN among strings into "nan", and nullable types into floats.
+    given = np.asarray(y, dtype=object).ravel()
+    if gaps := np.count_nonzero(pd.isna(given)):
         raise InputError(f"y has no label in {gaps:,} of its rows. Leave those rows out.")
+    if labels.dtype.kind in "fO" and infer_dtype(given) in ("boolean", "integer"):
+        labels = np.array(given.tolist())
     check_classification_targets(labels)
     return np.unique(labels, return_inverse=True)
 

@@ -95,10 +95,17 @@ class _Quantities:
     def read(self, cells: pa.ChunkedArray) -> Floats:
         try:
             meaning = Levels.of(cells) if is_untyped(cells) else interpret(cells, _DECIMAL, None)
-            values = meaning.values if isinstance(meaning, Numbers) else self._parsed(meaning)
+            values = self._typed(meaning) if isinstance(meaning, Numbers) else self._parsed(meaning)
         except InputError as error:
             raise InputError(f"In the column {quoted(self.name)}, {error}") from error
         return np.where(np.isinf(values), np.nan, values)
+
+    def _typed(self, numbers: Numbers) -> Floats:
+        were_dates = isinstance(self.notation, _DateNotation)
+        if numbers.dates != were_dates and not np.isnan(numbers.values).all():
+            now, then = ("numbers", "dates") if were_dates else ("dates", "numbers")
+            raise InputError(f"there are {now}, but the training rows had {then}. Convert them.")
+        return numbers.values
 
     def _parsed(self, levels: Levels) -> Floats:
         values = self.notation.parse(levels.texts) if len(levels.texts) else np.empty(0)
