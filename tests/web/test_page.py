@@ -192,6 +192,8 @@ def test_behind_a_proxy_the_page_asks_for_a_key_and_can_forget_it(page, complain
         press(page, "Continue")
     expect(page.get_by_role("heading", name="Active")).to_be_visible()
     press(page, "Forget key")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert page.locator("main").get_by_text("Active").count() == 0
     press(page, "Cancel")
     expect(page.get_by_role("alert")).to_contain_text("This needs an API key")
     for _ in range(3):
@@ -239,3 +241,32 @@ def test_the_page_may_run_only_its_own_files(address):
     policy = httpx.get(address).headers["content-security-policy"]
     assert {"default-src 'none'", "script-src 'self'"} < set(policy.split("; "))
     assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(
+    ("winner", "fate", "outcome"),
+    [(1, "is 3.75 points behind", "not shown worse"), (0, "choice leads", "led when stopped")],
+)
+def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, fate, outcome):
+    choose(page, make_csv())
+    answer = rank(page)
+    names = [row["algorithm"] for row in answer["ranking"]]
+    one_fold = {"status": "timed_out", "rows": 640, "folds": 1, "tied": True, "interval": [0.7, 1]}
+    results = [
+        {**one_fold, "rank": 1, "algorithm": names[winner], "score": 0.825, "behind": 0},
+        {**one_fold, "rank": 2, "algorithm": names[1 - winner], "score": 0.7875, "behind": 0.0375},
+        {"status": "timed_out", "rank": 3, "algorithm": names[2], "rows": 0, "folds": 0},
+    ]
+    race = {"job_id": "stopped", "status": "cancelled", "winner": names[winner], "confirmed": True}
+    answer["verification"] = {**race, "results": results, "references": [], "winner_score": 0.825}
+    history = {"items": [{**answer, "top_algorithm": names[0]}]}
+    page.route(f"**/v1/recommendations/{answer['id']}", lambda call: call.fulfill(json=answer))
+    page.route(re.compile(r"/v1/recommendations\??$"), lambda call: call.fulfill(json=history))
+
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text(
+        re.compile(f"1 classifier has no score. Not shown to be worse: .* {fate}")
+    )
+    expect(page.get_by_text("stopped after 1 fold")).to_have_count(2)
+    visit(page, "History")
+    expect(page.get_by_role("cell", name=outcome)).to_be_visible()

@@ -38,9 +38,12 @@ export function watchAccess(onChange) {
   };
   document.querySelector("#access-cancel").onclick = () => dialog.close();
   button.onclick = async () => {
-    if (currentKey()) keep(null);
-    else if (!(await askForKey("A shared server needs a key. Retraining needs the admin token.")))
-      return;
-    onChange();
+    if (currentKey()) {
+      keep(null);
+      // What the key showed, and the file in hand, must not stay for the next person.
+      location.reload();
+    } else if (await askForKey("A shared server needs a key. Retraining needs the admin token.")) {
+      onChange();
+    }
   };
 }

@@ -100,7 +100,8 @@ function outcome({ verification, top_algorithm: first }) {
   }
   if (!verification.confirmed)
     return tag(`${points(verification.regret)} points behind`, "caution");
-  return tag(verification.winner === first ? "won" : "tied for best", "good");
+  if (verification.winner !== first) return tag("not shown worse");
+  return verification.status === "succeeded" ? tag("won", "good") : tag("led when stopped");
 }
 
 const COLUMNS = [

@@ -9,6 +9,7 @@ import {
   ALGORITHMS,
   METRICS,
   NOTHING,
+  counted,
   duration,
   listed,
   named,
@@ -96,6 +97,9 @@ function race(answer, signal) {
     if (summary.textContent !== lines.join("")) {
       fill(summary, h("h2", { class: "verdict" }, lines[0]), h("p", { class: "muted" }, lines[1]));
     }
+    if (!isUnfinished(state) && watching.contains(document.activeElement)) {
+      watching.closest("section").focus({ preventScroll: true });
+    }
     watching.hidden = !isUnfinished(state);
     again.hidden = isUnfinished(state);
     fill(
@@ -145,29 +149,32 @@ function verdict({ status, winner, results }, { ranking }) {
     .filter((row) => row.tied && row.algorithm !== winner)
     .map((row) => row.algorithm);
   const first = results.find((row) => row.algorithm === ranking[0].algorithm);
+  const unscored = results.filter((row) => row.score == null).length;
   const sentences = [
-    status === "cancelled" && "It was stopped early.",
-    tied.length > 0 && `It is tied with ${listed(tied)}.`,
+    status === "cancelled" && "The verification was stopped early.",
+    unscored > 0 && `${counted(unscored, "classifier has", "classifiers have")} no score.`,
+    tied.length > 0 && `Not shown to be worse: ${listed(tied)}.`,
     fateOf(first, winner),
   ];
   return [`Measured best: ${named(winner)}`, sentences.filter(Boolean).join(" ")];
 }
 
 function fateOf(first, winner) {
-  if (first.algorithm === winner) return "That confirms the prediction.";
-  if (first.tied) return "The predicted first choice is among them.";
+  if (first.algorithm === winner) return "The predicted first choice leads.";
   const name = `The predicted first choice, ${named(first.algorithm)},`;
-  return first.behind == null
-    ? `${name} has no score.`
-    : `${name} is ${points(first.behind)} points behind.`;
+  if (first.behind == null) return `${name} has no score.`;
+  return first.behind > 0
+    ? `${name} is ${points(first.behind)} points behind.`
+    : `${name} was not behind on the folds that both ran.`;
 }
 
 function noteOn(row) {
-  const size = `${whole(row.rows)} rows`;
+  const effort = `${counted(row.folds, "fold")}${row.sampled ? ` at ${whole(row.rows)} rows` : ""}`;
   const notes = {
-    running: row.rows ? `running, at ${size}` : "waiting",
-    dropped: `dropped at ${size}`,
-    timed_out: row.rows ? `stopped at ${size}` : "stopped before a score",
+    measured: effort,
+    running: row.rows ? `running, ${effort} so far` : "waiting",
+    dropped: `dropped after ${effort}`,
+    timed_out: row.rows ? `stopped after ${effort}` : "stopped before a score",
     failed: `failed: ${row.reason}`,
   };
   return [!row.rank && "for reference", notes[row.status]].filter(Boolean).join(", ");
@@ -188,8 +195,9 @@ function standings({ results, references, scheme }, { metric, ranking }) {
     ]),
     scheme &&
       hint(
-        `Whiskers are 95% intervals, on ${FOLDS[scheme]} folds; the winner and its ties are in colour. `,
-        "A classifier that stopped early keeps the score that it had then.",
+        `Whiskers are 95% intervals, on ${FOLDS[scheme]} folds. `,
+        "In colour are the winner and those not shown to be worse, which after a fold or two may ",
+        "still be far behind. A classifier that stopped early keeps the score that it had then.",
       ),
   ];
 }
