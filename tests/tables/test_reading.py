@@ -381,3 +381,7 @@ class TestPythonObjects:
     def test_refusals(self, X, y, cause):
         with pytest.raises(InputError, match=cause):
             table_from_arrays(X, y)
+
+
+def test_a_lone_column_needs_no_list():
+    assert ReadOptions(exclude="region").exclude == ("region",)

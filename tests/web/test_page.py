@@ -257,7 +257,12 @@ def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, 
         {**one_fold, "rank": 2, "algorithm": names[1 - winner], "score": 0.7875, "behind": 0.0375},
         {"status": "timed_out", "rank": 3, "algorithm": names[2], "rows": 0, "folds": 0},
     ]
-    race = {"job_id": "stopped", "status": "cancelled", "winner": names[winner], "confirmed": True}
+    race = {
+        "job_id": "stopped",
+        "status": "cancelled",
+        "winner": names[winner],
+        "not_shown_worse": True,
+    }
     answer["verification"] = {**race, "results": results, "references": [], "winner_score": 0.825}
     history = {"items": [{**answer, "top_algorithm": names[0]}]}
     page.route(f"**/v1/recommendations/{answer['id']}", lambda call: call.fulfill(json=answer))

@@ -13,7 +13,7 @@ from samo.store import history
 from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
 from samo.store.spreadsheet import inert
 
-_COMPARED = ("winner", "winner_score", "first_choice_score", "regret", "confirmed")
+_COMPARED = ("winner", "winner_score", "first_choice_score", "regret", "not_shown_worse")
 _COLUMNS = (
     *("id", "created_at", "dataset", "target", "rows", "classes", "metric", "model"),
     *("top_algorithm", "expected_score", "verification", *_COMPARED),

@@ -142,12 +142,21 @@ def _warnings(answer: MetaFeatures) -> None:
 
 def history(page: Page[HistoryEntry]) -> None:
     print_table(
-        ("id", "time (UTC)", "dataset", "metric", "predicted", "measured", "regret", "confirmed"),
+        (
+            "id",
+            "time (UTC)",
+            "dataset",
+            "metric",
+            "predicted",
+            "measured",
+            "regret",
+            "not shown worse",
+        ),
         (
             (
                 *(e.id, f"{e.created_at:%Y-%m-%d %H:%M}", e.dataset.name, e.metric),
                 e.top_algorithm,
-                *map(dict(e.verification or {}).get, ("winner", "regret", "confirmed")),
+                *map(dict(e.verification or {}).get, ("winner", "regret", "not_shown_worse")),
             )
             for e in page.items
         ),

@@ -31,7 +31,10 @@ class Comparison(BaseModel, frozen=True):
     winner_score: float | None = None
     first_choice_score: float | None = None
     regret: float | None = Field(default=None, description="How far it is behind the winner")
-    confirmed: bool | None = Field(default=None, description="Whether it won, or is tied")
+    not_shown_worse: bool | None = Field(
+        default=None,
+        description="Whether it leads, or the race has not set it apart from the winner",
+    )
 
     @classmethod
     def of(cls, verification: Verification, first_choice: Algorithm) -> Self:
@@ -43,6 +46,6 @@ class Comparison(BaseModel, frozen=True):
                 "winner_score": rows[verification.winner].score,
                 "first_choice_score": first.score,
                 "regret": first.behind,
-                "confirmed": None if first.score is None else first.tied,
+                "not_shown_worse": None if first.score is None else first.tied,
             }
         return cls(**facts)

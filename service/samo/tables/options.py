@@ -1,20 +1,27 @@
 """What the user says about a table, and how large a table may be."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, BeforeValidator, PositiveInt
 
 from samo.errors import LimitError
+
+
+def _listed(columns: object) -> object:
+    return (columns,) if isinstance(columns, str) else columns
+
+
+Columns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
 class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     """Columns go by name, or by number from 1."""
 
     target: str | None = None
-    exclude: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
+    exclude: Columns = ()
+    keep: Columns = ()
     """Columns to use although they look like identifiers or free text."""
-    categorical: tuple[str, ...] = ()
+    categorical: Columns = ()
     """Columns whose values are categories. Naming the target says that its numbers are classes."""
     header: bool | None = None
     """Whether the first row holds names. By default the rows decide."""

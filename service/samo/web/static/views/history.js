@@ -95,10 +95,10 @@ const nothing = (filtered) =>
 
 function outcome({ verification, top_algorithm: first }) {
   if (!verification) return h("span", { class: "muted" }, "not verified");
-  if (isUnfinished(verification) || verification.confirmed == null) {
+  if (isUnfinished(verification) || verification.not_shown_worse == null) {
     return tag(verification.status === "succeeded" ? "no score" : verification.status);
   }
-  if (!verification.confirmed)
+  if (!verification.not_shown_worse)
     return tag(`${points(verification.regret)} points behind`, "caution");
   if (verification.winner !== first) return tag("not shown worse");
   return verification.status === "succeeded" ? tag("won", "good") : tag("led when stopped");
