@@ -5,6 +5,7 @@ import os
 import hypothesis
 import pytest
 import schemathesis
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -53,7 +54,9 @@ def check(server, case):
 
 def test_generated_calls_get_documented_answers(server, document, subtests):
     for operation in (found.ok() for found in document.get_all_operations()):
-        modes = schemathesis.GenerationMode
+        # Schemathesis can crash while it makes up an invalid form that has a file in it.
+        is_upload = any(body.media_type == "multipart/form-data" for body in operation.body)
+        modes = [GenerationMode.POSITIVE] if is_upload else GenerationMode
 
         @hypothesis.settings(
             max_examples=EXAMPLES,
