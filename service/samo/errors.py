@@ -44,7 +44,7 @@ class TimeLimitError(WorkerError):
 
 def describe_invalid(problems: Iterable[Mapping[str, Any]]) -> str:
     """pydantic's validation errors as one message."""
-    sentences = []
+    sentences: list[str] = []
     for problem in problems:
         if problem["type"] == "too_short" and sentences:  # short only of the items just refused
             continue

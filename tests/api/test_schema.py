@@ -28,12 +28,12 @@ EXAMPLES = int(os.environ.get("TEST_EXAMPLES", 15))
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, trained_folder):
-    """A server of its own, since the calls start jobs and delete things."""
+def server(tmp_path_factory):
+    """Its own, since the calls delete things, and with the shipped model for every metric."""
     folder = tmp_path_factory.mktemp("server")
     with (
         fresh_database(KINDS[-1]) as url,
-        LiveServer(folder, database_url=url, metabase=trained_folder) as server,
+        LiveServer(folder, database_url=url) as server,
     ):
         server.wait_until_ready()
         yield server
