@@ -9,9 +9,8 @@ import httpx
 from PIL import Image
 
 from samo.api.examples import RECORDED
-from samo.app.exploring import EXAMPLE
 from samo.app.service import Service
-from samo.bundled import METABASE
+from samo.bundled import EXAMPLE, METABASE
 from samo.settings import Settings
 from tests.waiting import eventually
 from tests.web.browsing import chromium, serving

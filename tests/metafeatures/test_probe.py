@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.datasets import make_classification
+from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
 
 from samo.metafeatures.probe import run_probe
 from samo.metafeatures.probe_names import PROBE_NAMES, SCOUTED, TEAMS, score_name
+from samo.metafeatures.probe_network import Network
 from samo.metafeatures.probe_splits import draw_splits
 from samo.tables.canonical import CanonicalTable
 
@@ -26,6 +30,21 @@ def test_the_probe_tells_linear_candidates_from_flexible_ones():
     assert set(values) == set(PROBE_NAMES)
     assert (accuracies(values, ("lr", "lda", "nb")) < 0.65).all()
     assert (accuracies(values, ("rf", "svm", "mlp", "knn", "id3")) > 0.85).all()
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("classes", "epochs"), [(2, 8), (2, 60), (5, 8), (5, 60)])
+def test_the_network_learns_as_fast_and_as_well_as_scikit_learns(classes, epochs):
+    rows, labels = make_classification(2500, 12, n_informative=8, n_classes=classes, random_state=0)
+    train, test = np.split(rows.astype(np.float32), [900])
+    ours, theirs = [], []
+    for seed in range(4):
+        network = Network(12, classes, seed)
+        network.fit(train, labels[:900], epochs, learning_rate=0.001)
+        ours.append(log_loss(labels[900:], network.probabilities(test)))
+        real = MLPClassifier(max_iter=epochs, random_state=seed).fit(train, labels[:900])
+        theirs.append(log_loss(labels[900:], real.predict_proba(test)))
+    assert np.mean(ours) == pytest.approx(np.mean(theirs), rel=0.06)
 
 
 def test_each_scout_is_in_one_team():

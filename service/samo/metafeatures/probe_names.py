@@ -9,9 +9,9 @@ SCOUTED: tuple[Algorithm, ...] = tuple(name for name in ALGORITHMS if name != "c
 """Compiling the CNN alone would take longer than the whole probe."""
 
 TEAMS: tuple[tuple[Algorithm, ...], ...] = (
-    ("rf", "id3"),
-    ("mlp",),
-    ("svm", "lr", "knn", "lda", "nb"),
+    ("rf",),
+    ("mlp", "id3", "lda", "nb"),
+    ("svm", "lr", "knn"),
 )
 """The scouts in groups that can run side by side, the slowest first."""
 

@@ -16,13 +16,16 @@ from sklearn.tree import DecisionTreeClassifier
 from samo.arrays import Floats, Ints
 from samo.candidates.catalog import make_classifier
 from samo.candidates.scoring import class_scores
+from samo.metafeatures.probe_network import BATCH, Network
 from samo.metafeatures.probe_splits import Matrix, Split
 from samo.names import Algorithm
 
 _MIN_ROWS = 300
-_FOREST_WORK = 1_000_000
-_NETWORK_STEPS = 1_200
-_KERNEL_CELLS = 3_500_000
+# Added to each split's share, so that a small table's many splits are each still trained well.
+_LEAST_SHARE = 0.025
+_FOREST_WORK = 650_000
+_NETWORK_STEPS = 1_400
+_KERNEL_CELLS = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,8 @@ def _on_fewer_rows(
 
 def _forest(split: Split) -> Sighting:
     """Bags the trees itself: on small tables, a forest's set-up costs more than its trees."""
-    work = split.share * _FOREST_WORK / (math.sqrt(split.width) + 1 + split.classes / 8)
+    row_cost = math.sqrt(split.width) + 1 + split.classes / 8
+    work = (split.share + _LEAST_SHARE) * _FOREST_WORK / row_cost
     trees = 2 * int(np.clip(work / (len(split.train) + 120) / 2, 16, 40))
     draws = _affordable(split, 1.5 * work / trees)
 
@@ -112,16 +116,19 @@ def _rbf(left: Matrix, right: Matrix, gamma: float) -> Matrix:
 
 def _network(split: Split) -> Sighting:
     """Takes fewer, longer steps, so as to travel about as far as the real network would."""
-    model = make_classifier("mlp")
-    batch = 200  # scikit-learn's default
-    real_steps = model.max_iter * math.ceil(split.full_rows / batch)
-    steps_per_epoch = math.ceil(len(split.train) / batch)
-    affordable = split.share * _NETWORK_STEPS / (1 + (split.width + 3 * split.classes) / 200)
-    epochs = max(4, round(min(real_steps / 4, max(30, affordable)) / steps_per_epoch))
+    real = make_classifier("mlp")
+    real_steps = real.max_iter * math.ceil(split.full_rows / BATCH)
+    steps_per_epoch = math.ceil(len(split.train) / BATCH)
+    batch_cost = 0.5 + 0.5 * min(len(split.train) / BATCH, 1)
+    step_cost = batch_cost + (split.width + 3 * split.classes) / 120
+    affordable = (split.share + 2 * _LEAST_SHARE) * _NETWORK_STEPS / step_cost
+    epochs = max(4, round(min(real_steps, max(30, affordable)) / steps_per_epoch))
     effort = epochs * steps_per_epoch / real_steps
-    model.learning_rate_init = min(0.012, model.learning_rate_init / effort)
-    model.max_iter = epochs
-    return Sighting(_guess(model.fit(split.train, split.train_labels), split.test), effort)
+
+    seen, labels = np.unique(split.train_labels, return_inverse=True)
+    network = Network(split.width, len(seen), split.seed)
+    network.fit(split.train, labels, epochs, min(0.012, real.learning_rate_init / effort))
+    return Sighting(Guess(network.probabilities(split.test).astype(float), seen), effort)
 
 
 _SCOUTS: dict[Algorithm, Callable[[Split], Sighting]] = {
