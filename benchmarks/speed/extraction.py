@@ -7,8 +7,7 @@ warmed up on a small table.
 import csv
 import math
 import multiprocessing
-import resource
-import sys
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -16,6 +15,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 from typing import TYPE_CHECKING
+
+from benchmarks.speed.memory import peak_megabytes
 
 if TYPE_CHECKING:
     from samo.tables.canonical import CanonicalTable
@@ -70,8 +71,7 @@ def timed(extract: Callable[["CanonicalTable"], dict[str, float]], table: "Canon
     start = time.perf_counter()
     values = extract(table)
     seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Run(values, seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return Run(values, seconds, peak_megabytes(os.getpid()))
 
 
 def run_samo(path: Path) -> Run:

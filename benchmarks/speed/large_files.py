@@ -11,6 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.speed.harness import Server, header, row, seconds, serving
+from benchmarks.speed.memory import peak_megabytes, reset_peak
 
 REPEATS = 5
 
@@ -56,13 +57,3 @@ def read_with_pandas(path: Path) -> tuple[float, int]:
     pid = psutil.Process().pid
     before = reset_peak(pid)
     return seconds(lambda: pd.read_csv(path)), peak_megabytes(pid) - before
-
-
-def reset_peak(pid: int) -> int:
-    """Memory is counted as growth, since both sides have already imported their libraries."""
-    Path(f"/proc/{pid}/clear_refs").write_text("5")
-    return peak_megabytes(pid)
-
-
-def peak_megabytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
