@@ -12,7 +12,6 @@ from samo.advisor.scorecard import DatasetOutcome, Evaluation, Lead, Summary, Un
 from samo.advisor.snapshot import KnownDataset, Snapshot
 from samo.advisor.targets import metric_scores, score_matrix
 from samo.advisor.training import (
-    Progress,
     fit_fold,
     in_dataset_order,
     joined,
@@ -29,6 +28,7 @@ from samo.ensemble.judging import judge, mean_interval, regret_of_picks
 from samo.ensemble.rivals import paper_learners, single_best
 from samo.ensemble.selector import whole_pool
 from samo.execution.pool import Pool
+from samo.execution.tasks import Progress
 from samo.names import ALGORITHMS, Metric
 
 # Merits by selector, and the forecasts of those that make one.

@@ -1,6 +1,6 @@
 """Trains a model, and measures its plan on outer folds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from importlib.metadata import packages_distributions, version
 
@@ -17,11 +17,10 @@ from samo.ensemble.experience import Fold, family_folds, regret_of
 from samo.ensemble.judging import judge
 from samo.ensemble.search import search
 from samo.errors import InputError
+from samo.execution.tasks import Progress
 from samo.names import Metric
 
 OUTER_FOLDS = 5
-
-Progress = Callable[[float], None]
 
 _MIN_DATASETS = 15
 _MIN_FAMILIES = 10

@@ -11,7 +11,7 @@ from samo.arrays import Bools, Floats, Ints
 TIE = 1e-6
 """Scores this close are equal; stored scores keep six digits."""
 
-_POINT = 0.01
+POINT = 0.01
 
 Fold = tuple[Ints, Ints]
 
@@ -98,7 +98,7 @@ def merit_of(regret: Floats, noise: Floats) -> Floats:
 
     It is linear within the noise, or an erratic algorithm would gain merit from its lucky wins.
     """
-    return centred(-np.log(regret + noise[:, None] + _POINT))
+    return centred(-np.log(regret + noise[:, None] + POINT))
 
 
 def centred(values: Floats) -> Floats:

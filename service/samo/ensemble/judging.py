@@ -4,10 +4,9 @@ import numpy as np
 from scipy.stats import rankdata
 
 from samo.arrays import Floats, Ints
-from samo.ensemble.experience import TIE, centred
+from samo.ensemble.experience import POINT, TIE, centred
 from samo.ensemble.standing import Standing
 
-_POINT = 0.01
 _RESAMPLES = 2000
 
 
@@ -27,7 +26,7 @@ def judge(merits: Floats, single_best: Floats, regret: Floats, families: Ints) -
         single_best_regret=to_beat,
         gap_closed=1 - own.mean() / to_beat if to_beat else None,
         top1_error=np.mean(own > 0),
-        within_one_point=np.mean(own <= _POINT + TIE),
+        within_one_point=np.mean(own <= POINT + TIE),
         top3_regret=regret_of_picks(merits, regret, top=3).mean(),
         rank_correlation=_spearman(merits, -regret),
     )
