@@ -61,7 +61,7 @@ def recommend(
     from samo.app.answers import Question
     from samo.app.pipeline import check_folds, profile_here
     from samo.candidates.options import SplitOptions
-    from samo.cli import output, views
+    from samo.cli import output, printouts
     from samo.settings import load_settings
 
     question = Question.model_validate(
@@ -80,15 +80,15 @@ def recommend(
         # For one table, starting a worker would take longer than the work that it could share.
         answer = service.recommend(question, lambda kinds: profile_here(table, kinds), options)
         if not as_json:
-            views.recommendation(answer)
+            printouts.recommendation(answer)
         if seconds:
             request = verifying.VerifyRequest.of(answer, options, seconds, exhaustive)
             with output.progress_bar("Verifying") as progress:
                 standings = verifying.verify(
-                    service.settings, file.resolve(), request, progress, views.announcer()
+                    service.settings, file.resolve(), request, progress, printouts.announcer()
                 )
             answer = service.keep_verification(answer, request, standings)
-    output.show(answer, as_json, views.verification)
+    output.show(answer, as_json, printouts.verification)
 
 
 @app.command()
@@ -100,11 +100,11 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
     """
     from samo.app.answers import MetaFeatures
     from samo.app.pipeline import kinds_for, profile_here
-    from samo.cli import output, views
+    from samo.cli import output, printouts
     from samo.tables.options import ReadOptions
 
     profile = profile_here(_read(file, ReadOptions(**reading)), kinds_for(probe=False))
-    output.show(MetaFeatures.of(profile), as_json, views.meta_features)
+    output.show(MetaFeatures.of(profile), as_json, printouts.meta_features)
 
 
 def _read(file: Path, options: "ReadOptions") -> "Table":
@@ -138,7 +138,7 @@ def history(
     """
     from samo.app.answers import Recommendation
     from samo.app.exporting import history_csv
-    from samo.cli import output, views
+    from samo.cli import output, printouts
     from samo.store.history import HistoryFilters, HistoryQuery
 
     if as_csv and (as_json or id or cursor):
@@ -152,10 +152,10 @@ def history(
         elif id:
             answer = Recommendation.model_validate_json(service.past_answer(id))
             if not as_json:
-                views.recommendation(answer)
-            output.show(answer, as_json, views.verification)
+                printouts.recommendation(answer)
+            output.show(answer, as_json, printouts.verification)
         else:
-            output.show(service.list_history(query), as_json, views.history)
+            output.show(service.list_history(query), as_json, printouts.history)
 
 
 @app.command()

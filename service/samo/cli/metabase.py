@@ -61,9 +61,9 @@ def refresh(seconds: Seconds = 600, as_json: Json = False) -> None:
 
 
 def _report(outcomes: "list[Outcome]", as_json: bool) -> None:
-    from samo.cli import output, views
+    from samo.cli import output, printouts
 
-    output.show(outcomes, as_json, views.benchmarked)
+    output.show(outcomes, as_json, printouts.benchmarked)
     if failed := [outcome for outcome in outcomes if outcome.error]:
         first = failed[0]
         raise InputError(f"{len(failed)} of {len(outcomes)} failed. {first.name}: {first.error}")
@@ -81,11 +81,11 @@ def list_datasets(
     Example: samo metabase list --metric roc_auc
     """
     from samo.app.service import DatasetQuery
-    from samo.cli import output, views
+    from samo.cli import output, printouts
 
     query = DatasetQuery.model_validate({"metric": metric, "limit": limit, "cursor": cursor})
     with open_service() as service:
-        output.show(service.list_datasets(query), as_json, views.datasets)
+        output.show(service.list_datasets(query), as_json, printouts.datasets)
 
 
 @app.command()
@@ -105,10 +105,10 @@ def export(folder: Folder, as_json: Json = False) -> None:
     Example: samo metabase export backup/
     """
     from samo.app.transfer import export_folder
-    from samo.cli import output, views
+    from samo.cli import output, printouts
 
     with open_service() as service:
-        output.show(export_folder(service.database, folder), as_json, views.exported)
+        output.show(export_folder(service.database, folder), as_json, printouts.exported)
 
 
 @app.command("import")
@@ -124,8 +124,8 @@ def import_(
     Example: samo metabase import backup/
     """
     from samo.app.transfer import import_folder
-    from samo.cli import output, views
+    from samo.cli import output, printouts
 
     with open_service() as service:
         imported = import_folder(service.database, folder, replace=replace)
-    output.show(imported, as_json, views.imported)
+    output.show(imported, as_json, printouts.imported)

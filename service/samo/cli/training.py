@@ -39,14 +39,14 @@ def train(
     Example: samo train --metric f1 --probe
     """
     from samo.app.retraining import RetrainRequest, retrain
-    from samo.cli import output, views
+    from samo.cli import output, printouts
 
     request = RetrainRequest.model_validate(
         search | {"metrics": metrics or METRICS, "probe": probe, "force": force}
     )
     with open_service() as service, output.progress_bar("Training") as progress:
         result = retrain(service, request, progress)
-    output.show(result, as_json, views.trained_models)
+    output.show(result, as_json, printouts.trained_models)
 
 
 @app.command()
@@ -57,13 +57,13 @@ def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = Fal
     Example: samo evaluate --metric f1
     """
     from samo.app.evaluating import evaluate_metabase
-    from samo.cli import output, views
+    from samo.cli import output, printouts
     from samo.ensemble.blueprint import SearchSettings
 
     chosen, settings = parse_metric(metric), SearchSettings(**search)
     with open_service() as service, output.progress_bar("Evaluating") as progress:
         evaluation = evaluate_metabase(service, chosen, settings, progress)
-    output.show(evaluation, as_json, views.evaluation)
+    output.show(evaluation, as_json, printouts.evaluation)
 
 
 @app.command()
@@ -79,12 +79,12 @@ def models(
 
     Example: samo models --activate ID
     """
-    from samo.cli import output, views
+    from samo.cli import output, printouts
     from samo.store.paging import PageQuery
 
     with open_service() as service:
         if activate:
-            output.show(service.activate(activate), as_json, views.activated)
+            output.show(service.activate(activate), as_json, printouts.activated)
         else:
             page = service.list_models(PageQuery(limit=limit, cursor=cursor))
-            output.show(page, as_json, views.models)
+            output.show(page, as_json, printouts.models)

@@ -1,0 +1,1 @@
+"""Multi-view fusion methods, as scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""The SAMO paper's experiments, and ASlib scenarios."""
