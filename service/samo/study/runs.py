@@ -1,0 +1,56 @@
+"""Runs a study's parts in parallel, and keeps each result so that the study can be resumed."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from samo.execution.pool import Pool, result_of
+from samo.execution.tasks import Progress, Task, run_tasks
+
+Spec = TypeVar("Spec", bound=BaseModel)
+Result = TypeVar("Result", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Results are JSON files in `folder`. `data_id` tells apart those of different data."""
+
+    folder: Path
+    data_id: str
+    pool: Pool
+    progress: Progress = lambda _: None
+
+    def results(
+        self, work: Callable[[Spec], Result], specs: Iterable[Spec], kind: type[Result]
+    ) -> dict[Spec, Result]:
+        """`work(spec)` for each of the frozen specs; only those without a kept result are run."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        paths = {spec: self._path(spec, kind) for spec in specs}
+        waiting = {path for path in paths.values() if not path.exists()}
+
+        def keep(path: Path, future: Future[Result]) -> None:
+            unfinished = path.with_suffix(".part")
+            unfinished.write_text(result_of(future).model_dump_json(), "utf-8")
+            unfinished.replace(path)
+            waiting.remove(path)
+
+        backlog = deque(
+            Task(partial(work, spec), partial(keep, path))
+            for spec, path in paths.items()
+            if path in waiting
+        )
+        run_tasks(self.pool, backlog, lambda: self.progress(1 - len(waiting) / len(paths)))
+        return {spec: kind.model_validate_json(path.read_bytes()) for spec, path in paths.items()}
+
+    def _path(self, spec: BaseModel, kind: type[BaseModel]) -> Path:
+        identity = f"{version('samo')} {self.data_id} {spec.model_dump_json()}"
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+        return self.folder / f"{kind.__name__.lower()}-{digest}.json"
