@@ -5,16 +5,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from samo import fusion
     from samo.app.classifier import SamoClassifier
     from samo.app.library import meta_features, recommend
 
-__all__ = ["SamoClassifier", "meta_features", "recommend"]
+__all__ = ["SamoClassifier", "fusion", "meta_features", "recommend"]
 
 
 def __getattr__(name: str) -> Any:
     """The Python API loads on first use, so that the command line starts without it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "fusion":
+        return import_module("samo.fusion")
     home = "classifier" if name == "SamoClassifier" else "library"
     with warnings.catch_warnings():  # libraries add filters as they load
         globals()[name] = getattr(import_module(f"samo.app.{home}"), name)

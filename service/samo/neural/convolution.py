@@ -7,22 +7,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from samo.neural.layers import Affine
+
 _KERNEL = 3
 _MAX_POSITIONS = 32
-
-
-class Affine(eqx.Module):
-    weights: jax.Array
-    bias: jax.Array
-
-    def __init__(self, inputs: int, outputs: int, rng: np.random.Generator) -> None:
-        # NumPy draws the weights because JAX would compile its generator for every new shape.
-        limit = math.sqrt(6 / (inputs + outputs))
-        self.weights = jax.device_put(rng.uniform(-limit, limit, (inputs, outputs)).astype("f4"))
-        self.bias = jax.device_put(np.zeros(outputs, "f4"))
-
-    def __call__(self, values: jax.Array) -> jax.Array:
-        return values @ self.weights + self.bias
 
 
 class ConvolutionalNetwork(eqx.Module):
