@@ -23,6 +23,18 @@ def random_walk(length: int, iteration: int, iterations: int, rng: np.random.Gen
     return position
 
 
+def standard_walk(
+    antlion: Floats, elite: Floats, iteration: int, iterations: int, rng: np.random.Generator
+) -> Floats:
+    """Mirjalili's: on [0, 1] each trap lies to one side of its parent, for every coordinate."""
+    width = 1 / shrinking_ratio(iteration, iterations)
+    walks = [
+        parent + rng.choice([-width, width]) * random_walk(len(parent), iteration, iterations, rng)
+        for parent in (antlion, elite)
+    ]
+    return np.asarray(np.mean(walks, axis=0).clip(0, 1))
+
+
 def enhanced_walk(
     antlion: Floats, elite: Floats, iteration: int, iterations: int, rng: np.random.Generator
 ) -> Floats:

@@ -1,47 +1,24 @@
 """The meta-learners. Each gives one number for each algorithm: a vote, or a correction."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.linalg import solve
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
-from samo.arrays import Floats, Ints
 from samo.ensemble.blueprint import MemberKind, MemberSpec
-from samo.ensemble.experience import Experience
-from samo.ensemble.views import View
-
-Member = Callable[[View], Floats]
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """The training cases, as one member sees them."""
-
-    experience: Experience
-    view: View
-
-    @property
-    def residuals(self) -> Floats:
-        return self.experience.merit - self.view.baseline
+from samo.ensemble.views import Lesson, Member, nearest
+from samo.ensemble.voters import fit_voter
 
 
 def fit_member(spec: MemberSpec, lesson: Lesson) -> Member:
     return _FITTERS[spec.kind](spec, lesson)
 
 
-def _nearest(distances: Floats, count: int) -> Ints:
-    count = min(count, distances.shape[1])
-    return np.argpartition(distances, count - 1, axis=1)[:, :count]
-
-
 def _knn(spec: MemberSpec, lesson: Lesson) -> Member:
     residuals, neighbours = lesson.residuals, int(spec.parameters["neighbours"])
-    return lambda view: residuals[_nearest(view.distances, neighbours)].mean(axis=1)
+    return lambda view: residuals[nearest(view.distances, neighbours)].mean(axis=1)
 
 
 def _kernel_ridge(spec: MemberSpec, lesson: Lesson) -> Member:
@@ -76,33 +53,10 @@ def _tree_model(spec: MemberSpec) -> Any:
             return ExtraTreesRegressor(**parameters)
 
 
-def _voter(spec: MemberSpec, lesson: Lesson) -> Member:
-    """Learns to name the winner from a bootstrap sample of the cases."""
-    cases, algorithms = lesson.experience.scores.shape
-    seed = int(spec.parameters["random_state"])
-    drawn = np.random.default_rng(seed).integers(cases, size=cases)
-    winners, ballots = lesson.experience.best.argmax(axis=1), np.eye(algorithms)
-
-    if spec.kind == "knn_vote" or len(set(winners[drawn])) == 1:
-        neighbours, votes = int(spec.parameters.get("neighbours", 1)), ballots[winners[drawn]]
-        return lambda view: ballots[
-            votes[_nearest(view.distances[:, drawn], neighbours)].sum(axis=1).argmax(axis=1)
-        ]
-
-    rows, times = np.unique(drawn, return_counts=True)
-    if spec.kind == "svm_vote":
-        model = SVC(kernel="precomputed", C=spec.parameters["C"])
-        model.fit(np.exp(-lesson.view.distances[np.ix_(rows, rows)]), winners[rows], times)
-        return lambda view: ballots[model.predict(np.exp(-view.distances[:, rows]))]
-    model = DecisionTreeClassifier(**spec.parameters)
-    model.fit(lesson.view.selected[rows], winners[rows], times)
-    return lambda view: ballots[model.predict(view.selected)]
-
-
 _FITTERS: dict[MemberKind, Callable[[MemberSpec, Lesson], Member]] = {
-    "knn_vote": _voter,
-    "svm_vote": _voter,
-    "cart_vote": _voter,
+    "knn_vote": fit_voter,
+    "svm_vote": fit_voter,
+    "cart_vote": fit_voter,
     "knn": _knn,
     "kernel_ridge": _kernel_ridge,
     "extra_trees": _trees,

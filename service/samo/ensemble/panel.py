@@ -5,9 +5,9 @@ import numpy as np
 from samo.arrays import Bools, Floats, Ints
 from samo.ensemble.blueprint import MemberSpec
 from samo.ensemble.experience import Cases, Experience
-from samo.ensemble.members import Lesson, Member, fit_member
+from samo.ensemble.members import fit_member
 from samo.ensemble.recipes import Recipe
-from samo.ensemble.views import Scaling, View
+from samo.ensemble.views import Lesson, Member, Scaling, View
 
 
 class Panel:

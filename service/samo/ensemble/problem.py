@@ -1,10 +1,13 @@
 """Choosing features and members, as a problem for the optimizer."""
 
+from operator import attrgetter
+
 import numpy as np
+from cachetools import LRUCache
 
 from samo.antlion.problem import HybridProblem, HybridSolution
-from samo.arrays import Bools, Floats
-from samo.ensemble.blueprint import SearchSettings
+from samo.arrays import Bools, Floats, Ints
+from samo.ensemble.blueprint import MemberSpec, SearchSettings
 from samo.ensemble.diversity import similarity
 from samo.ensemble.experience import Experience, family_folds
 from samo.ensemble.panel import Panel
@@ -14,6 +17,7 @@ INNER_FOLDS = 5
 
 _THRESHOLD = 0.5
 _REPAIRED_CODE = 0.51
+_REMEMBERED_BYTES = 2**26
 
 
 def weights_of(code: Floats) -> Floats:
@@ -25,13 +29,17 @@ class SelectionProblem(HybridProblem):
     """Minimises the recipe's loss and the members' similarity, on pooled out-of-fold merits."""
 
     def __init__(
-        self, experience: Experience, settings: SearchSettings, rng: np.random.Generator
+        self,
+        experience: Experience,
+        settings: SearchSettings,
+        rng: np.random.Generator,
+        pool: list[MemberSpec] | None = None,
     ) -> None:
         self.experience = experience
         self.settings = settings
         self.rng = rng
         self.recipe = RECIPES[settings.recipe]
-        self.pool = self.recipe.pool(settings.seed)
+        self.pool = pool or self.recipe.pool(settings.seed)
         super().__init__(len(experience.feature_names), len(self.pool))
 
         self.folds = family_folds(experience.families, INNER_FOLDS, settings.seed)
@@ -41,6 +49,9 @@ class SelectionProblem(HybridProblem):
             for panel, (_, test) in zip(self._panels, self.folds, strict=True)
         ]
         self._known: list[dict[int, Floats]] = [{} for _ in self.folds]
+        self._remembered = LRUCache[tuple[bytes, int], Floats](
+            _REMEMBERED_BYTES, attrgetter("nbytes")
+        )
 
     def evaluate(self, solution: HybridSolution) -> HybridSolution:
         self._repair(solution)
@@ -55,7 +66,19 @@ class SelectionProblem(HybridProblem):
 
     def opinions(self, mask: Bools, weights: Floats) -> Floats:
         """Out-of-fold merits by (member, case, algorithm), of the members that have a weight."""
-        seats = np.flatnonzero(weights)
+        keys = {seat: (mask.tobytes(), seat) for seat in np.flatnonzero(weights).tolist()}
+        found = {s: self._remembered[key] for s, key in keys.items() if key in self._remembered}
+        if new := [seat for seat in keys if seat not in found]:
+            for seat, opinion in zip(new, self._consult(mask, np.array(new)), strict=True):
+                found[seat] = self._remembered[keys[seat]] = opinion.copy()
+        return np.array([found[seat] for seat in keys])
+
+    def merits(self, solution: HybridSolution) -> Floats:
+        """The ensemble's out-of-fold merits, by (case, algorithm)."""
+        weights = weights_of(solution.code)
+        return np.average(self.opinions(solution.mask, weights), 0, weights[weights > 0])
+
+    def _consult(self, mask: Bools, seats: Ints) -> Floats:
         opinions = np.empty((len(seats), *self.experience.scores.shape))
         for (_, test), panel, view, known in zip(
             self.folds, self._panels, self._views, self._known, strict=True

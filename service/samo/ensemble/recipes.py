@@ -90,8 +90,8 @@ def _smooth_regret(merits: Floats, experience: Experience) -> float:
     return float(loss / (experience.weights @ root_regret.mean(axis=1) or 1))
 
 
-def _bootstrapped_voters(seed: int) -> list[MemberSpec]:
-    seeds = iter(np.random.default_rng(seed).integers(2**31, size=30).tolist())
+def bootstrapped_voters(seed: int, size: int = 30) -> list[MemberSpec]:
+    seeds = iter(np.random.default_rng(seed).integers(2**31, size=size).tolist())
     kinds = (
         MemberSpec(kind="knn_vote", parameters={"neighbours": 5}),
         MemberSpec(kind="svm_vote", parameters={"C": 1.0}),
@@ -101,7 +101,7 @@ def _bootstrapped_voters(seed: int) -> list[MemberSpec]:
     return [
         MemberSpec(kind=spec.kind, parameters=spec.parameters | {"random_state": next(seeds)})
         for spec in kinds
-        for _ in range(10)
+        for _ in range(size // len(kinds))
     ]
 
 
@@ -117,5 +117,5 @@ def _error_rate(merits: Floats, experience: Experience) -> float:
 
 RECIPES: dict[RecipeName, Recipe] = {
     "default": Recipe(_score_predictors, _linear_baseline, _smooth_regret, averaged=5),
-    "paper": Recipe(_bootstrapped_voters, _tie_breaker, _error_rate, averaged=1),
+    "paper": Recipe(bootstrapped_voters, _tie_breaker, _error_rate, averaged=1),
 }

@@ -6,8 +6,6 @@ import numpy as np
 import sklearn
 
 from samo.antlion.optimizer import HybridAntLion
-from samo.antlion.problem import HybridSolution
-from samo.arrays import Floats
 from samo.ensemble.blueprint import Blueprint, FrontPoint, SearchSettings
 from samo.ensemble.calibration import calibrate, fit_best_score
 from samo.ensemble.experience import Experience
@@ -29,7 +27,7 @@ def search(
         optimizer.run()
         front = optimizer.result()
         chosen = front[: problem.recipe.averaged]
-        merits = np.mean([_out_of_fold_merits(problem, solution) for solution in chosen], axis=0)
+        merits = np.mean([problem.merits(solution) for solution in chosen], axis=0)
 
     best_scores = np.empty(len(experience.cases))
     for train, test in problem.folds:
@@ -50,8 +48,3 @@ def search(
         ],
         calibration=calibrate(experience, merits, best_scores),
     )
-
-
-def _out_of_fold_merits(problem: SelectionProblem, solution: HybridSolution) -> Floats:
-    weights = weights_of(solution.code)
-    return np.average(problem.opinions(solution.mask, weights), 0, weights[weights > 0])

@@ -1,12 +1,13 @@
 """Cases as members see them: scaled by one training set, and narrowed by a mask."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from samo.arrays import Bools, Floats
-from samo.ensemble.experience import Cases
+from samo.arrays import Bools, Floats, Ints
+from samo.ensemble.experience import Cases, Experience
 
 _MAX_DEVIATIONS = 4
 _KEY_EMPHASIS = 2.5
@@ -63,6 +64,10 @@ class View:
         return np.asarray(distances.clip(min=0, out=distances))
 
     @cached_property
+    def kernel(self) -> Floats:
+        return np.exp(-self.distances)
+
+    @cached_property
     def by_algorithm(self) -> Floats:
         """A row for each case and algorithm, so that one model can learn what all of them share."""
         cases, algorithms = self.baseline.shape
@@ -74,3 +79,23 @@ class View:
                 np.repeat(self.selected, algorithms, axis=0),
             ]
         )
+
+
+Member = Callable[[View], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """The training cases, as one member sees them."""
+
+    experience: Experience
+    view: View
+
+    @property
+    def residuals(self) -> Floats:
+        return self.experience.merit - self.view.baseline
+
+
+def nearest(distances: Floats, count: int) -> Ints:
+    count = min(count, distances.shape[1])
+    return np.argpartition(distances, count - 1, axis=1)[:, :count]

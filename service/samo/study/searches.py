@@ -1,0 +1,90 @@
+"""One search of the `paper` recipe by any optimizer, whole or with a part taken away."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Literal
+
+import numpy as np
+import sklearn
+from pydantic import BaseModel
+
+from samo.advisor.inputs import Describer
+from samo.advisor.model import Plan
+from samo.advisor.snapshot import KnownDataset
+from samo.antlion.archive import NichedArchive
+from samo.antlion.indicators import hypervolume
+from samo.antlion.optimizer import HybridAntLion
+from samo.antlion.problem import HybridSolution
+from samo.antlion.rivals import RIVALS
+from samo.ensemble.experience import Experience
+from samo.ensemble.problem import SelectionProblem, weights_of
+from samo.ensemble.recipes import bootstrapped_voters
+from samo.names import RecipeName
+
+Part = Literal["enhanced_walk", "preference_elite", "feature_selection", "ensemble_selection"]
+
+
+class Search(Plan, frozen=True):
+    recipe: RecipeName = "paper"
+    probe: bool = False
+    optimizer: str = "hybrid"
+    pool_size: int = 30
+    without: Part | None = None
+
+
+class Front(BaseModel, frozen=True):
+    """What a search found. All but `points` describes its lowest-error ensemble."""
+
+    points: list[tuple[float, float]]
+    """Error rate and diversity indicator, lowest error first."""
+    features: int
+    members: int
+    picks: list[int]
+    """The candidate named for each dataset, by the search's own folds."""
+
+    @property
+    def error(self) -> float:
+        return self.points[0][0]
+
+    @property
+    def diversity(self) -> float:
+        return self.points[-1][1]
+
+    @property
+    def hypervolume(self) -> float:
+        return hypervolume(np.array(self.points))
+
+
+class _WatchedProblem(SelectionProblem):
+    """Keeps the best of all it evaluates, so no optimizer loses by what its population forgot."""
+
+    def __init__(self, experience: Experience, search: Search, rng: np.random.Generator) -> None:
+        pool = bootstrapped_voters(search.seed, search.pool_size)
+        super().__init__(experience, search, rng, pool)
+        self.without = search.without
+        self.best = NichedArchive(search.ants * search.iterations, rng)
+
+    def evaluate(self, solution: HybridSolution) -> HybridSolution:
+        if self.without == "feature_selection":
+            solution.mask[:] = True
+        if self.without == "ensemble_selection":
+            solution.code[:] = 1
+        self.best.update([copy(super().evaluate(solution))])
+        return solution
+
+
+def run_search(datasets: Sequence[KnownDataset], search: Search) -> Front:
+    rng = np.random.default_rng(search.seed)
+    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+        problem = _WatchedProblem(Describer(datasets, search).experience, search, rng)
+        if search.optimizer in RIVALS:
+            RIVALS[search.optimizer](problem, search.ants, search.iterations, rng)
+        else:
+            HybridAntLion(problem, ants=search.ants, iterations=search.iterations, rng=rng).run()
+    chosen = problem.best.members[0]
+    return Front(
+        points=[solution.objectives for solution in problem.best.members],
+        features=chosen.mask.sum(),
+        members=np.count_nonzero(weights_of(chosen.code)),
+        picks=problem.merits(chosen).argmax(axis=1).tolist(),
+    )
