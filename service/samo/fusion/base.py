@@ -8,7 +8,8 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import softmax
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -22,11 +23,12 @@ if TYPE_CHECKING:
     from samo.neural.supervised import Body, Predictor
     from samo.neural.training import Loss, Network, Part
 
+_TEMPERATURES = (1 / 3, 3)
 _RANGES: dict[tuple[type, int, float], str] = {
     (Integral, 1, math.inf): "width batch_size max_epochs patience embedding_width "
     "max_components fusion_layers decoder_layers",
     (Integral, 0, math.inf): "dense_layers",
-    (Real, 0, 1): "dropout view_dropout validation_fraction",
+    (Real, 0, 1): "dropout view_dropout label_smoothing validation_fraction",
     (Real, 0, math.inf): "learning_rate weight_decay similarity_weight difference_weight "
     "contrast_weight reconstruction_weight",
 }
@@ -127,8 +129,8 @@ class ViewEstimator(BaseEstimator):
         split: tuple[Ints, Ints],
         rng: np.random.Generator,
         frozen: "Part | None" = None,
-    ) -> tuple["Predictor", float]:
-        """The network after training on the task, and its validation loss."""
+    ) -> "Predictor":
+        """The network after training on the task, with training and validation rows in `split`."""
         from samo.neural.supervised import Predictor
         from samo.neural.training import apply
 
@@ -136,8 +138,7 @@ class ViewEstimator(BaseEstimator):
         held_out = rows[validation]
 
         def validation_loss(network: Predictor) -> float:
-            errors = network.errors(apply(network, held_out), targets.values[validation])
-            return float(np.average(errors, weights=targets.weights[validation]))
+            return _mean_error(network, apply(network, held_out), targets, validation)
 
         weights = targets.weights[training]
         data = (
@@ -146,8 +147,7 @@ class ViewEstimator(BaseEstimator):
             (weights / weights.mean()).astype(np.float32),
             targets.classes[training].astype(np.int32),
         )
-        network = self._train(network, Predictor.loss, data, rng, validation_loss, frozen=frozen)
-        return network, validation_loss(network)
+        return self._train(network, Predictor.loss, data, rng, validation_loss, frozen=frozen)
 
 
 class ViewClassifier(ClassifierMixin, ViewEstimator):
@@ -166,8 +166,15 @@ class ViewClassifier(ClassifierMixin, ViewEstimator):
         return np.asarray(self.classes_[probabilities.argmax(axis=1)])
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class NetworkClassifier(ViewClassifier, ABC):
-    """A classifier that is one network. `FusionRegressor` gives that network other targets."""
+    """A classifier that is one network. `FusionRegressor` gives that network other targets.
+
+    Training spreads `label_smoothing` of each label over all the classes. That leaves the network
+    unsure, so a temperature fitted to the validation rows then corrects its probabilities.
+    """
+
+    label_smoothing: float = 0.1
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         return self._fit_targets(X, self._encode(y, sample_weight))
@@ -180,6 +187,7 @@ class NetworkClassifier(ViewClassifier, ABC):
 
     def _fit_targets(self, X: Any, targets: Targets, **reading: Any) -> Self:
         from samo.neural.supervised import Predictor
+        from samo.neural.training import apply
 
         table, rng = self._begin(X)
         check_consistent_length(table, targets.values)
@@ -192,9 +200,18 @@ class NetworkClassifier(ViewClassifier, ABC):
         self.scaling_ = Scaling(numbers[counted])
         rows = self._scale(numbers)
         body = self._body(tuple(map(len, self.views_)), targets.values.shape[1], rng)
-        self.network_, self.validation_loss_ = self._supervise(
-            Predictor(body, targets.probabilities), rows, targets, split, rng
+        smoothing = self.label_smoothing if targets.probabilities else 0
+        self.network_ = self._supervise(
+            Predictor(body, targets.probabilities), rows, targets.smoothed(smoothing), split, rng
         )
+        outputs = apply(self.network_, rows[split[1]]).astype(np.float64)
+
+        def loss(temperature: float) -> float:
+            tempered = log_softmax(outputs / temperature, axis=1) if smoothing else outputs
+            return _mean_error(self.network_, tempered, targets, split[1])
+
+        self.temperature_ = float(minimize_scalar(loss, bounds=_TEMPERATURES).x if smoothing else 1)
+        self.validation_loss_ = loss(self.temperature_)
         return self
 
     def _scale(self, numbers: Floats) -> Rows:
@@ -204,9 +221,14 @@ class NetworkClassifier(ViewClassifier, ABC):
         from samo.neural.training import apply
 
         rows = self._scale(self._read(self._table(X), **reading))
-        return apply(self.network_, rows)
+        return apply(self.network_, rows) / self.temperature_
 
 
 def probabilities(logarithms: Rows) -> Floats:
     """In double precision, so that each row sums to one."""
     return np.asarray(softmax(logarithms.astype(np.float64), axis=-1))
+
+
+def _mean_error(network: "Predictor", outputs: np.ndarray, targets: Targets, rows: Ints) -> float:
+    errors = network.errors(outputs, targets.values[rows])
+    return float(np.average(errors, weights=targets.weights[rows]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from samo.arrays import Floats
 from samo.errors import InputError
-from samo.fusion.base import NetworkClassifier, ViewClassifier, ViewEstimator, probabilities
+from samo.fusion.base import NetworkClassifier, ViewClassifier, probabilities
 from samo.fusion.operators import Operator, build
 from samo.fusion.targets import Targets
 
@@ -56,6 +56,7 @@ class VoteClassifier(ViewClassifier):
     """
 
     rule: str = "soft"
+    label_smoothing: float = NetworkClassifier.label_smoothing
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if self.rule not in RULES:
@@ -73,11 +74,11 @@ class VoteClassifier(ViewClassifier):
 
 
 def fit_each_view(
-    parent: ViewEstimator, X: Any, targets: Targets
+    parent: VoteClassifier | NetworkClassifier, X: Any, targets: Targets
 ) -> tuple[list[SingleViewClassifier], int]:
     """A network for each of the parent's views, and which is best on their one validation set."""
     _, rng = parent._begin(X)
-    settings = {field.name: getattr(parent, field.name) for field in fields(ViewEstimator)}
+    settings = {field.name: getattr(parent, field.name) for field in fields(NetworkClassifier)}
     settings["random_state"] = int(rng.integers(2**31))
     del settings["views"]
     members = [

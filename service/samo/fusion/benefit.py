@@ -54,7 +54,7 @@ class ViewBenefit(ViewClassifier):
             stranger = self._fit_classifiers(rows, labels, np.delete(everything, fold), rng)
             truth[fold] = np.exp(_of_true_class(stranger, rows, labels, fold)[:, [_HELD, _FUSED]])
 
-        self.critic_, _ = self._supervise(
+        self.critic_ = self._supervise(
             Predictor(Confidence(self.width, rng), probabilities=False),
             apply(self.network_, rows, "held_features"),
             Targets(truth, False, labels.classes, labels.weights),

@@ -127,9 +127,10 @@ class CoAdMuClassifier(NetworkClassifier):
     plain addition), or those of some views, as in `{2: 0.0}`.
     """
 
+    dropout: float = 0.5
     primary: int | None = None
-    similarity_weight: float = 0.7
-    difference_weight: float = 0.7
+    similarity_weight: float = 0.1
+    difference_weight: float = 0.1
     contrast_weight: float = 0.7
     reconstruction_weight: float = 0.6
     representation: bool = True
@@ -182,7 +183,7 @@ class CoAdMuClassifier(NetworkClassifier):
         split: tuple[Ints, Ints],
         rng: np.random.Generator,
         frozen: "Part | None" = None,
-    ) -> tuple["Predictor", float]:
+    ) -> "Predictor":
         from samo.neural.coadmu import encoders, first_stage_loss
 
         if self.two_stage:

@@ -42,6 +42,7 @@ class MFMDLEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewEsti
     second decoder for when it was not fed in.
     """
 
+    dropout: float = 0.0
     embedding_width: int = 32
     max_components: int = 32
     dense_layers: int = 1

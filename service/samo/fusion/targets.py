@@ -1,6 +1,6 @@
 """What a network is asked to predict, and which rows are kept back to judge it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,9 @@ class Targets:
     classes: Ints
     """They stratify the validation rows, and tell CoAdMu which rows are alike."""
     weights: Floats
+
+    def smoothed(self, share: float) -> "Targets":
+        return replace(self, values=self.values * (1 - share) + share / self.values.shape[1])
 
 
 def encode_labels(y: Any, sample_weight: Any = None) -> tuple[np.ndarray, Targets]:

@@ -29,7 +29,8 @@ class FeatureAttention(eqx.Module):
         self.factors = [parameter(factor) for factor in factors]
 
     def __call__(self, rows: jax.Array, present: jax.Array) -> jax.Array:
-        scores = rows
+        # Unscaled, a few steps would put all the weight on a few features, and overfit.
+        scores = rows / rows.shape[1]
         for factor in self.factors:
             scores @= factor
         return rows * jax.nn.softmax(scores, where=present) * present.sum(1, keepdims=True)
