@@ -1,0 +1,1 @@
+"""The ensemble on a scenario of ASlib, the algorithm selection library."""
