@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from sklearn.utils import check_consistent_length
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Bools, Floats, Ints
 from samo.errors import InputError
 from samo.fusion.base import ViewClassifier, probabilities
 from samo.fusion.targets import Targets, shuffled_by_class, validation_split
@@ -26,7 +26,8 @@ class ViewBenefit(ViewClassifier):
     View number `costly` is the one to acquire, and the others are held. A classifier for each side
     is trained with weights that average the two, which stay equal without `learn_weights`. A third
     network then predicts, from the held views alone, the probability that the true class will get
-    before and after fusion. `fit` needs all the views; `benefit` never reads the costly one.
+    before and after fusion. `fit` learns from the rows that have the costly view, and `benefit`
+    never reads it.
     """
 
     costly: int = -1
@@ -40,12 +41,15 @@ class ViewBenefit(ViewClassifier):
         labels = self._encode(y)
         table, rng = self._begin(X)
         check_consistent_length(table, labels.values)
-        if len(table) < 2:
-            raise InputError("ViewBenefit cannot be fitted to 1 sample. It needs two or more rows.")
         self.held_columns_, self.costly_columns_ = self._sides()
-        numbers = self._read(table)
+        complete = self._has_costly_view(table)
+        if complete.sum() < 2:
+            raise InputError(
+                f"At least 2 rows need the costly view. It is in {complete.sum()} sample(s)."
+            )
+        numbers, labels = self._read(table)[complete], labels.of(complete)
         self.scaling_ = Scaling(numbers)
-        rows, everything = self.scaling_(numbers), np.arange(len(table))
+        rows, everything = self.scaling_(numbers), np.arange(len(numbers))
         self.network_ = self._fit_classifiers(rows, labels, everything, rng)
 
         # On its own training rows a classifier is nearly always sure and right.
@@ -85,7 +89,7 @@ class ViewBenefit(ViewClassifier):
         from samo.neural.training import apply
 
         if acquired is None:
-            acquired = ~np.isnan(read_view(self._table(X), self.costly_columns_)).all(axis=1)
+            acquired = self._has_costly_view(self._table(X))
         rows = self._rows(X, acquired)
         outputs = apply(self.network_, rows)
         return probabilities(outputs[np.arange(len(rows)), np.where(acquired, _FUSED, _HELD)])
@@ -100,6 +104,9 @@ class ViewBenefit(ViewClassifier):
         if both := sorted(set(held) & set(costly)):
             raise InputError(f"Column {both[0]} is in the costly view and in a held one.")
         return held, costly
+
+    def _has_costly_view(self, table: Any) -> Bools:
+        return np.asarray(~np.isnan(read_view(table, self.costly_columns_)).all(axis=1))
 
     def _read(self, table: Any, acquired: Any = True) -> Floats:
         marks = np.asarray(acquired)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -167,12 +168,12 @@ class CoAdMuClassifier(NetworkClassifier):
         )
 
     def _gate_values(self, count: int) -> tuple[float | None, ...]:
-        if not isinstance(self.fixed_gates, Mapping):
-            return (self.fixed_gates,) * count
-        fixed = {
-            view_number(view, "A key of fixed_gates", count): value
-            for view, value in self.fixed_gates.items()
-        }
+        given = {} if self.fixed_gates is None else self.fixed_gates
+        if not isinstance(given, Mapping):
+            given = dict.fromkeys(range(count), given)
+        if not all(isinstance(value, Real) and 0 <= value <= 1 for value in given.values()):
+            raise InputError(f"fixed_gates must lie between 0 and 1. Got {self.fixed_gates!r}.")
+        fixed = {view_number(view, "A key of fixed_gates", count): given[view] for view in given}
         return tuple(fixed.get(view) for view in range(count))
 
     def _supervise(

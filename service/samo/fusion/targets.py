@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Bools, Floats, Ints
 from samo.errors import InputError
 
 _FEWEST_VALIDATION_ROWS = 10
@@ -22,6 +22,11 @@ class Targets:
     classes: Ints
     """They stratify the validation rows, and tell CoAdMu which rows are alike."""
     weights: Floats
+
+    def of(self, rows: Bools) -> "Targets":
+        return Targets(
+            self.values[rows], self.probabilities, self.classes[rows], self.weights[rows]
+        )
 
     def smoothed(self, share: float) -> "Targets":
         return replace(self, values=self.values * (1 - share) + share / self.values.shape[1])

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array
@@ -54,6 +55,9 @@ def read_view(table: Any, columns: list[int], ignored: Any = False) -> Floats:
     rows = np.flatnonzero(~np.broadcast_to(ignored, len(table)))
     if len(rows):
         cells = table.iloc[rows, columns] if hasattr(table, "iloc") else table[:, columns][rows]
+        cells = np.asarray(cells)
+        if cells.dtype == object:  # pandas has gaps that float() refuses
+            cells = np.where(pd.isna(cells), np.nan, cells)
         view[rows] = check_array(
             cells, dtype=np.float64, ensure_all_finite="allow-nan", input_name="X"
         )

@@ -113,16 +113,19 @@ class CoAdMuNetwork(Body):
         return self._decide(codes), penalty
 
     def gates(self, rows: jax.Array) -> jax.Array:
-        codes = self._encode(rows, None)[1]
-        return self._gates(self.within(codes, codes))
+        return self._gates(self._tokens(self._encode(rows, None)[1]))
 
     def _encode(self, rows: jax.Array, key: Key) -> tuple[jax.Array, jax.Array]:
         views = jax.nn.standardize(self.project(rows))
         noisy = dropout(views, self.dropout, key)
         return views, noisy[:, :, None] if self.represent is None else self.represent(noisy)
 
+    def _tokens(self, codes: jax.Array) -> jax.Array:
+        # Attention alone makes a view's two tokens so alike that a gate would ignore its query.
+        return codes + self.within(codes, codes)
+
     def _decide(self, codes: jax.Array) -> jax.Array:
-        tokens = self.within(codes, codes)
+        tokens = self._tokens(codes)
         return through(self.head, (self._gates(tokens)[..., None] * tokens.mean(2)).sum(1))
 
     def _gates(self, tokens: jax.Array) -> jax.Array:

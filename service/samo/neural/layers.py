@@ -46,19 +46,25 @@ class Dense(eqx.Module):
 
 
 class PerView(eqx.Module):
-    """An affine map for each of the stacked views."""
+    """An affine map for each of the stacked views, or a linear one if `bias` is None."""
 
     weights: jax.Array
-    bias: jax.Array
+    bias: jax.Array | None
 
     def __init__(
-        self, views: int, inputs: int, outputs: int, rng: np.random.Generator, bias: float = 0
+        self,
+        views: int,
+        inputs: int,
+        outputs: int,
+        rng: np.random.Generator,
+        bias: float | None = 0,
     ) -> None:
         self.weights = parameter(glorot(rng, views, inputs, outputs))
-        self.bias = parameter(np.full((views, outputs), bias))
+        self.bias = None if bias is None else parameter(np.full((views, outputs), bias))
 
     def __call__(self, views: jax.Array) -> jax.Array:
-        return jnp.einsum("...vi,vio->...vo", views, self.weights) + self.bias
+        mapped = jnp.einsum("...vi,vio->...vo", views, self.weights)
+        return mapped if self.bias is None else mapped + self.bias
 
 
 class Projection(eqx.Module):

@@ -43,7 +43,6 @@ class Factorised(Fusion):
     factors: PerView
     readout: Affine
     rank: int = eqx.field(static=True)
-    constant: bool = eqx.field(static=True)
 
     def __init__(
         self,
@@ -54,15 +53,12 @@ class Factorised(Fusion):
         constant: bool,
         rng: np.random.Generator,
     ) -> None:
-        self.outputs, self.rank, self.constant = _INTERACTION_WIDTH, rank, constant
-        self.factors = PerView(views, width, pooled * rank, rng, bias=constant)
+        self.outputs, self.rank = _INTERACTION_WIDTH, rank
+        self.factors = PerView(views, width, pooled * rank, rng, bias=1 if constant else None)
         self.readout = Affine(pooled, self.outputs, rng)
 
     def __call__(self, views: jax.Array) -> jax.Array:
-        factors = self.factors(views)
-        if not self.constant:
-            factors -= self.factors.bias
-        return self.readout(_pooled_product(factors, self.rank))
+        return self.readout(_pooled_product(self.factors(views), self.rank))
 
 
 class TensorProduct(Fusion):

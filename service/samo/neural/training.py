@@ -12,6 +12,7 @@ import optax
 from numpy.typing import NDArray
 
 from samo.arrays import Ints
+from samo.errors import InputError
 from samo.neural.layers import Key
 
 BATCH_SIZE = 64
@@ -79,6 +80,8 @@ def train(
             best, lowest, best_epoch = network, current, epoch
         elif epoch - best_epoch >= stopping.patience:
             break
+    if stopping and lowest == math.inf:
+        raise InputError("Training diverged. Lower the learning rate, or multiply fewer views.")
     return jax.block_until_ready(best)  # type: ignore[no-any-return, no-untyped-call]
 
 
