@@ -2,26 +2,11 @@ import numpy as np
 import pytest
 
 from samo.antlion.archive import NichedArchive
-from samo.antlion.indicators import hypervolume, spacing
+from samo.antlion.indicators import hypervolume, non_dominance_ratios, spacing
 from samo.antlion.optimizer import HybridAntLion
-from samo.antlion.problem import HybridProblem, HybridSolution
-from samo.antlion.walk import enhanced_walk, shrinking_ratio
-
-
-class Planted(HybridProblem):
-    """Both objectives want the planted mask; they want codes 0.3 apart."""
-
-    def __init__(self):
-        super().__init__(mask_length=40, code_length=8)
-        rng = np.random.default_rng(1)
-        self.mask, self.code = rng.random(40) < 0.3, 0.7 * rng.random(8)
-
-    def evaluate(self, solution):
-        wrong_bits = np.mean(solution.mask != self.mask)
-        solution.objectives = [
-            wrong_bits + np.abs(solution.code - self.code - shift).mean() for shift in (0, 0.3)
-        ]
-        return solution
+from samo.antlion.problem import HybridSolution
+from samo.antlion.walk import discrete_move, enhanced_walk, shrinking_ratio, standard_walk
+from tests.antlion.planted import Planted
 
 
 def optimizer(seed=0, **arguments):
@@ -46,6 +31,11 @@ def test_indicators_of_two_points():
     assert np.isnan(spacing(front[:1]))
 
 
+def test_a_shared_point_counts_for_both_fronts():
+    fronts = [[[0, 1], [0.5, 0.5]], [[0.5, 0.5], [1, 0]], [[0.6, 0.6]]]
+    assert non_dominance_ratios([*map(np.array, fronts)]) == pytest.approx([2 / 3, 2 / 3, 0])
+
+
 def test_spacing_of_uneven_points():
     front = np.array([[0, 0.4], [0.1, 0.3], [0.4, 0]])
     assert spacing(front) == pytest.approx(np.std([0.2, 0.2, 0.6], ddof=1))
@@ -56,11 +46,36 @@ def test_shrinking_ratio(iteration, ratio):
     assert shrinking_ratio(iteration, 100) == pytest.approx(ratio)
 
 
-def test_walk_moves_coordinates_both_ways_within_bounds():
+def ants_from(move, parent, iteration):
+    rng = np.random.default_rng(0)
+    return np.array([move(parent, parent, iteration, 100, rng) for _ in range(300)])
+
+
+def test_enhanced_walk_moves_coordinates_both_ways_and_fewer_late():
     parent = np.linspace(0, 1, 200)
-    ant = enhanced_walk(parent, parent, 5, 100, np.random.default_rng(0))
-    assert 0.3 < np.mean(ant > parent) < 0.7
-    assert (ant.min(), ant.max()) == (0, 1)
+    early, late = (ants_from(enhanced_walk, parent, iteration) for iteration in (5, 95))
+    assert ((early > parent).any(axis=1) & (early < parent).any(axis=1)).mean() > 0.9
+    assert (early.min(), early.max()) == (0, 1)
+    assert (late != parent).mean() < 0.7 * (early != parent).mean()
+    assert ((late > 0.5) != (parent > 0.5)).any(axis=1).mean() > 0.9
+
+
+def test_standard_walk_freezes():
+    parent = np.linspace(0.1, 0.9, 20)
+    assert np.abs(ants_from(standard_walk, parent, 5) - parent).max() > 0.5
+    assert np.abs(ants_from(standard_walk, parent, 60) - parent).max() < 1 / 600
+
+
+@pytest.mark.parametrize("size", [0, 1, 6, 75, 150])
+def test_discrete_move_always_moves_and_keeps_the_scale_of_a_selection(size):
+    parent = np.arange(150) < size
+    ants = ants_from(discrete_move, parent, 5)
+    assert (ants != parent).any(axis=1).all()
+    assert np.median(ants.sum(axis=1)) == pytest.approx(size, rel=0.2, abs=2)
+
+
+def test_discrete_move_can_halve_a_selection():
+    assert ants_from(discrete_move, np.arange(150) < 75, 5).sum(axis=1).min() < 38
 
 
 def test_archive_stays_non_dominated_and_its_best_never_worsens():

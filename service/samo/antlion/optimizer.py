@@ -1,6 +1,7 @@
 """The search loop."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,21 @@ from jmetal.core.algorithm import Algorithm
 
 from samo.antlion.archive import NichedArchive
 from samo.antlion.problem import HybridProblem, HybridSolution
-from samo.antlion.walk import discrete_move, enhanced_walk
+from samo.antlion.walk import Walk, discrete_move, enhanced_walk
 
 # The elite is the best on the first objective, the best on the second, or any isolated member.
-_ELITE_PREFERENCE = (0.5, 0.25, 0.25)
+_ELITE_PREFERENCE = (0.55, 0.225, 0.225)
+_TWO_PARENTS = 0.4
+# Most ants change only one part, so that a gain in it is not lost with a bad change of the other.
+_BOTH_PARTS = 0.2
+_ONLY_CODE_FIRST, _ONLY_CODE_LAST = 0.15, 0.65
 
 
 class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
     """Each iteration breeds `ants` solutions from the archive, and then updates it.
 
     `progress` hears the finished share after each iteration, and may raise to cancel the run.
+    `walk` and `preference_elite` are there for ablations.
     """
 
     def __init__(
@@ -29,6 +35,8 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         rng: np.random.Generator,
         archive_size: int = 100,
         progress: Callable[[float], None] = lambda _: None,
+        walk: Walk = enhanced_walk,
+        preference_elite: bool = True,
     ) -> None:
         super().__init__()
         self.problem = problem
@@ -36,6 +44,8 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         self.iterations = iterations
         self.rng = rng
         self.progress = progress
+        self.walk = walk
+        self.preference = _ELITE_PREFERENCE if preference_elite else (0, 0, 1)
         self.archive = NichedArchive(archive_size, rng)
         self.iteration = 0
 
@@ -76,15 +86,19 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         return "Hybrid ant lion optimizer"
 
     def _breed(self) -> HybridSolution:
-        antlion, elite = self.archive.draw_isolated(), self._preference_elite()
+        elite = self._preference_elite()
+        antlion = self.archive.draw_isolated() if self.rng.random() < _TWO_PARENTS else elite
         moment = (self.iteration + 1, self.iterations)
-        return HybridSolution(
-            discrete_move(antlion.mask, elite.mask, *moment, self.rng),
-            enhanced_walk(antlion.code, elite.code, *moment, self.rng),
-        )
+        only_code = np.interp(moment[0], (0, self.iterations), (_ONLY_CODE_FIRST, _ONLY_CODE_LAST))
+        ant, draw = copy(elite), self.rng.random()
+        if draw >= only_code:
+            ant.mask = discrete_move(antlion.mask, elite.mask, *moment, self.rng)
+        if draw < only_code + _BOTH_PARTS:
+            ant.code = self.walk(antlion.code, elite.code, *moment, self.rng)
+        return ant
 
     def _preference_elite(self) -> HybridSolution:
-        match self.rng.choice(len(_ELITE_PREFERENCE), p=_ELITE_PREFERENCE):
+        match self.rng.choice(len(self.preference), p=self.preference):
             case 0:
                 return self.archive.members[0]
             case 1:

@@ -1,12 +1,18 @@
 """How an ant moves: a random walk inside a trap that shrinks as the search goes on."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from samo.arrays import Bools, Floats
 
+Walk = Callable[[Floats, Floats, int, int, np.random.Generator], Floats]
+"""From an ant lion, an elite, the iteration and the number of iterations to an ant's code."""
+
 # Past each share of the run, the trap shrinks at 10 to this power.
 _SHRINKING_POWERS = ((0.95, 6), (0.9, 5), (0.75, 4), (0.5, 3), (0.1, 2))
-_FIRST_FLIP_RATE = 0.05
+# The share of coordinates that the enhanced trap frees; the most falls during the run.
+_LEAST_FREED, _MOST_FREED_FIRST, _MOST_FREED_LAST = 0.03, 0.9, 0.27
 
 
 def shrinking_ratio(iteration: int, iterations: int) -> float:
@@ -38,23 +44,37 @@ def standard_walk(
 def enhanced_walk(
     antlion: Floats, elite: Floats, iteration: int, iterations: int, rng: np.random.Generator
 ) -> Floats:
-    """The mean of a walk around each parent.
+    """Takes each coordinate from either parent, and sends some on a walk over their whole range.
 
-    The trap's radius is drawn between the standard one and half the space, so some ants still
-    explore late in the run; and it is centred on the parent, so coordinates move independently.
+    The trap shrinks by freeing fewer coordinates. One that shortened their steps instead would
+    soon stop any from crossing the middle of its range, which is what switches it on or off.
     """
-    radius = 0.5 * shrinking_ratio(iteration, iterations) ** -rng.random()
-    walks = [
-        parent + radius * (2 * random_walk(len(parent), iteration, iterations, rng) - 1)
-        for parent in (antlion, elite)
-    ]
-    return np.asarray(np.mean(walks, axis=0).clip(0, 1))
+    inherited = np.where(rng.random(len(elite)) < 0.5, antlion, elite)
+    # Twice as many as in a mask, since half of the walks end on the side where they began.
+    freed = _freed(inherited > 0.5, iteration / iterations, rng, factor=2)
+    return np.where(freed, random_walk(len(elite), iteration, iterations, rng), inherited)
 
 
 def discrete_move(
     antlion: Bools, elite: Bools, iteration: int, iterations: int, rng: np.random.Generator
 ) -> Bools:
-    """Takes each bit from either parent, then flips a few; fewer as the run goes on."""
+    """Takes each bit from either parent, then flips some; fewer as the run goes on."""
     inherited = np.where(rng.random(len(elite)) < 0.5, antlion, elite)
-    flip_rate = max(1 / len(elite), _FIRST_FLIP_RATE * (1 - iteration / iterations))
-    return inherited ^ (rng.random(len(elite)) < flip_rate)
+    return inherited ^ _freed(inherited, iteration / iterations, rng)
+
+
+def _freed(on: Bools, elapsed: float, rng: np.random.Generator, factor: int = 1) -> Bools:
+    """The coordinates to move: at least one.
+
+    How many of those that are on, and how many of the others, are two separate shares of the number
+    that are on. So a selection can halve or double in one move, and a small one stays small; one
+    rate for all would pull every selection towards half of the coordinates.
+    """
+    most = _MOST_FREED_FIRST * (_MOST_FREED_LAST / _MOST_FREED_FIRST) ** elapsed
+    size = max(np.count_nonzero(on), 2)
+    freed = np.zeros(len(on), bool)
+    while not freed.any():
+        shares = _LEAST_FREED * (most / _LEAST_FREED) ** rng.random(2)
+        leaving, joining = factor * np.maximum(size * shares, 0.5)
+        freed = rng.random(len(on)) < np.where(on, leaving / size, joining / max(len(on) - size, 1))
+    return freed
