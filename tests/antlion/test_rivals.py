@@ -14,7 +14,7 @@ def tried_by(name, ants=10, iterations=30):
 
 
 @pytest.mark.parametrize("name", RIVALS)
-@pytest.mark.parametrize(("ants", "iterations"), [(2, 1), (5, 4)])
+@pytest.mark.parametrize(("ants", "iterations"), [(2, 2), (5, 4)])
 def test_spends_exactly_the_budget_and_repeats_itself(name, ants, iterations):
     first, second = (tried_by(name, ants, iterations) for _ in range(2))
     assert len(first) == ants * iterations

@@ -1,15 +1,28 @@
-"""The paper's datasets and targets."""
+"""The paper's datasets and published figures."""
 
+import csv
 from importlib.resources import files
 
 from samo.advisor.snapshot import Snapshot
-from samo.names import Metric
-
-TARGETS: tuple[Metric, ...] = ("accuracy", "precision", "recall", "f1", "arr1", "arr2", "arr3")
+from samo.names import PAPER_METRICS, Metric
 
 
 def paper_part(snapshot: Snapshot) -> Snapshot:
     """The datasets that are, or closely match, one of the paper's 260."""
-    names = set(files("samo.study").joinpath("paper_datasets.txt").read_text("utf-8").splitlines())
+    names = set(_lines("paper_datasets.txt"))
     kept = tuple(dataset for dataset in snapshot.datasets if dataset.name in names)
     return Snapshot(versions=snapshot.versions, datasets=kept)
+
+
+def published(table: str, method: str) -> dict[Metric, float]:
+    """A row of the paper's Tables 4 to 14, by target; empty if the paper has no such row."""
+    return {
+        target: float(row[target])
+        for row in csv.DictReader(_lines("published.csv"))
+        if (row["table"], row["method"]) == (table, method)
+        for target in PAPER_METRICS
+    }
+
+
+def _lines(name: str) -> list[str]:
+    return files("samo.study").joinpath(name).read_text("utf-8").splitlines()

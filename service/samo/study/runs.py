@@ -4,13 +4,14 @@ import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from samo.execution.pool import Pool, result_of
 from samo.execution.tasks import Progress, Task, run_tasks
@@ -34,21 +35,23 @@ class Runs:
         """`work(spec)` for each of the frozen specs; only those without a kept result are run."""
         self.folder.mkdir(parents=True, exist_ok=True)
         paths = {spec: self._path(spec, kind) for spec in specs}
-        waiting = {path for path in paths.values() if not path.exists()}
+        done: dict[Spec, Result] = {}
+        for spec, path in paths.items():
+            with suppress(FileNotFoundError, ValidationError):  # not run, or cut short by a crash
+                done[spec] = kind.model_validate_json(path.read_bytes())
 
-        def keep(path: Path, future: Future[Result]) -> None:
-            unfinished = path.with_suffix(".part")
-            unfinished.write_text(result_of(future).model_dump_json(), "utf-8")
-            unfinished.replace(path)
-            waiting.remove(path)
+        def keep(spec: Spec, future: Future[Result]) -> None:
+            done[spec] = result_of(future)
+            paths[spec].write_text(done[spec].model_dump_json(), "utf-8")
 
-        backlog = deque(
-            Task(partial(work, spec), partial(keep, path))
-            for spec, path in paths.items()
-            if path in waiting
-        )
-        run_tasks(self.pool, backlog, lambda: self.progress(1 - len(waiting) / len(paths)))
-        return {spec: kind.model_validate_json(path.read_bytes()) for spec, path in paths.items()}
+        waiting = (spec for spec in paths if spec not in done)
+        backlog = deque(Task(partial(work, spec), partial(keep, spec)) for spec in waiting)
+        run_tasks(self.pool, backlog, lambda: self.progress(len(done) / len(paths)))
+        return {spec: done[spec] for spec in paths}
+
+    def stage(self, start: float, end: float) -> "Runs":
+        """The same, with progress running from `start` to `end` of the whole."""
+        return replace(self, progress=lambda done: self.progress(start + done * (end - start)))
 
     def _path(self, spec: BaseModel, kind: type[BaseModel]) -> Path:
         identity = f"{version('samo')} {self.data_id} {spec.model_dump_json()}"

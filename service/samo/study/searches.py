@@ -16,6 +16,7 @@ from samo.antlion.indicators import hypervolume
 from samo.antlion.optimizer import HybridAntLion
 from samo.antlion.problem import HybridSolution
 from samo.antlion.rivals import RIVALS
+from samo.antlion.walk import enhanced_walk, standard_walk
 from samo.ensemble.experience import Experience
 from samo.ensemble.problem import SelectionProblem, weights_of
 from samo.ensemble.recipes import bootstrapped_voters
@@ -80,7 +81,14 @@ def run_search(datasets: Sequence[KnownDataset], search: Search) -> Front:
         if search.optimizer in RIVALS:
             RIVALS[search.optimizer](problem, search.ants, search.iterations, rng)
         else:
-            HybridAntLion(problem, ants=search.ants, iterations=search.iterations, rng=rng).run()
+            HybridAntLion(
+                problem,
+                ants=search.ants,
+                iterations=search.iterations,
+                rng=rng,
+                walk=standard_walk if search.without == "enhanced_walk" else enhanced_walk,
+                preference_elite=search.without != "preference_elite",
+            ).run()
     chosen = problem.best.members[0]
     return Front(
         points=[solution.objectives for solution in problem.best.members],

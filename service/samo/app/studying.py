@@ -1,0 +1,54 @@
+"""Reruns one of the paper's experiments on the meta-base as it is now."""
+
+from pathlib import Path
+
+from samo.advisor.snapshot import Snapshot
+from samo.advisor.training import training_datasets
+from samo.app.service import Service
+from samo.app.workers import background_pool
+from samo.errors import InputError
+from samo.execution.tasks import Progress
+from samo.study import learners, optimizers, sensitivity
+from samo.study.design import Design
+from samo.study.paper import paper_part
+from samo.study.report import Report
+from samo.study.runs import Runs
+
+_STUDIES = {
+    "optimizers": optimizers.study,
+    "learners": learners.study,
+    "sensitivity": sensitivity.study,
+}
+
+
+def run_study(
+    service: Service,
+    name: str,
+    design: Design,
+    out: Path,
+    *,
+    all_datasets: bool,
+    progress: Progress,
+) -> Report:
+    """Writes the tables and plots to `out`, and each finished run to `out/runs`."""
+    snapshot = _comparable(service.snapshot(), design, all_datasets)
+    with background_pool(service.settings) as pool:
+        runs = Runs(out / "runs", snapshot.id, pool, progress)
+        tables, plots = _STUDIES[name](snapshot.datasets, design, runs)
+    report = Report(study=name, datasets=len(snapshot.datasets), design=design, tables=tables)
+    report.write(out)
+    for file_name, plot in plots.items():
+        plot.savefig(out / file_name)
+    return report
+
+
+def _comparable(snapshot: Snapshot, design: Design, all_datasets: bool) -> Snapshot:
+    """The datasets that have scores for every target."""
+    if not all_datasets:
+        snapshot = paper_part(snapshot)
+        if not snapshot.datasets:
+            raise InputError("The meta-base has none of the paper's datasets. Add --all-datasets.")
+    for metric in design.metrics:
+        usable = tuple(training_datasets(snapshot, metric))
+        snapshot = Snapshot(versions=snapshot.versions, datasets=usable)
+    return snapshot

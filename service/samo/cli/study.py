@@ -1,0 +1,72 @@
+"""`samo study`: the paper's experiments."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from samo.cli import aslib
+from samo.cli.options import METRIC_HELP, Json, open_service
+from samo.names import PAPER_METRICS, Metric, parse_metric
+
+if TYPE_CHECKING:
+    from samo.study.report import Report
+
+app = typer.Typer(help="Rerun the SAMO paper's experiments, or an ASlib scenario.")
+
+
+def _add_study(name: str, purpose: str, usual_metrics: Sequence[Metric]) -> None:
+    def command(
+        metrics: Annotated[
+            list[str] | None,
+            Option("--metric", metavar="METRIC", help=f"{METRIC_HELP} Repeatable."),
+        ] = None,
+        seeds: Annotated[int, Option(metavar="N", help="Repeat with seeds 0 to N - 1.")] = 3,
+        ants: Annotated[int, Option(metavar="N", help="Each optimizer's population.")] = 20,
+        iterations: Annotated[int, Option(metavar="N", help="Iterations of each search.")] = 50,
+        all_datasets: Annotated[
+            bool, Option("--all-datasets", help="Use the whole meta-base, not the paper's part.")
+        ] = False,
+        out: Annotated[
+            Path, Option(metavar="FOLDER", help="For tables, plots and the runs to resume from.")
+        ] = Path("samo-study"),
+        as_json: Json = False,
+    ) -> None:
+        from samo.app.studying import run_study
+        from samo.cli import output
+        from samo.study.design import Design
+
+        chosen = tuple(dict.fromkeys(map(parse_metric, metrics or usual_metrics)))
+        design = Design(metrics=chosen, seeds=seeds, ants=ants, iterations=iterations)
+        with open_service() as service, output.progress_bar("Studying") as progress:
+            report = run_study(
+                service, name, design, out, all_datasets=all_datasets, progress=progress
+            )
+        output.show(report, as_json, _print_report)
+        print(f"The tables are in {out}.", file=sys.stderr)
+
+    app.command(
+        name,
+        help=f"{purpose}\n\nTargets: {', '.join(usual_metrics)}, unless --metric names others. A"
+        " stopped study goes on where it was when you run it again.\n\n"
+        f"Example: samo study {name} --metric accuracy --seeds 1",
+    )(command)
+
+
+def _print_report(report: "Report") -> None:
+    from samo.cli.output import print_table, say
+
+    say(report.scope)
+    for table in report.tables:
+        say()
+        say(table.title)
+        print_table(table.header, table.lines)
+
+
+_add_study("optimizers", "Compare the hybrid ant lion optimizer with five rivals.", PAPER_METRICS)
+_add_study("learners", "Compare the ensemble with single meta-learners.", PAPER_METRICS)
+_add_study("sensitivity", "Vary the search's settings, and take its parts away.", ["accuracy"])
+app.add_typer(aslib.app)

@@ -1,0 +1,21 @@
+import pytest
+
+from samo import bundled
+from samo.names import ALGORITHMS, PAPER_METRICS
+from samo.store.entries import snapshot_of
+from samo.store.folder import read_folder
+from samo.study.paper import paper_part, published
+
+
+def test_every_listed_dataset_is_shipped():
+    assert len(paper_part(snapshot_of(read_folder(bundled.METABASE).entries)).datasets) == 235
+
+
+@pytest.mark.parametrize("metric", PAPER_METRICS)
+def test_the_published_tables_agree_with_each_other(metric):
+    wins = [published("wins", candidate)[metric] for candidate in ALGORITHMS]
+    assert sum(wins) == 260
+    assert published("error", "most_frequent")[metric] == round(100 - max(wins) / 2.6, 1)
+    assert (
+        published("error", "samo_own_folds")[metric] == published("search_error", "hybrid")[metric]
+    )
