@@ -1,4 +1,4 @@
-"""Writes churn.csv and seedlings.arff. Both are synthetic, and the same on every run."""
+"""Writes churn.csv, seedlings.arff and pumps.csv. All are synthetic, and the same on every run."""
 
 from pathlib import Path
 
@@ -64,7 +64,39 @@ def seedlings(rng: np.random.Generator, rows: int = 90) -> str:
     return str(arff.dumps({"relation": "seedlings", "attributes": attributes, "data": list(cells)}))
 
 
+def pumps(rng: np.random.Generator, rows: int = 560, waiting: int = 60) -> pd.DataFrame:
+    """Vibration shows whether a pump has a fault, and oil tells a worn bearing from a worn gear.
+
+    It cannot in a canned pump, whose oil meets neither. The last rows still lack their oil sample,
+    and most of them their diagnosis.
+    """
+    days = rng.integers(100, 4000, rows)
+    design = rng.choice(["canned", "inline", "split case"], rows, p=[0.3, 0.4, 0.3])
+    worn = rng.random(rows) < 0.15 + days / 6000
+    fault = np.where(worn, rng.choice(["bearing", "gear"], rows), "none")
+    bearing, gear = ((fault == part) & (design != "canned") for part in ("bearing", "gear"))
+    table = pd.DataFrame(
+        {
+            "pump": [f"P{n}" for n in rng.choice(range(1000, 9999), rows, False)],
+            "design": design,
+            "installed": np.datetime64("2025-01-01") - days,
+            "starts_a_day": rng.poisson(6 + 2 * worn),
+            "vib_axial": rng.lognormal(0.6 + 0.6 * worn, 0.3).round(2),
+            "vib_radial": rng.lognormal(1 + 0.7 * worn, 0.3).round(2),
+            "vib_peak": rng.lognormal(2 + 0.5 * worn, 0.35).round(1),
+            "oil_iron": rng.lognormal(3 + 1.0 * gear, 0.35).round(1),
+            "oil_copper": rng.lognormal(1.5 + 1.0 * bearing, 0.35).round(1),
+            "oil_colour": np.where(rng.random(rows) < 0.2 + 0.4 * gear, "dark", "amber"),
+            "fault": fault,
+        }
+    )
+    table.loc[rows - waiting :, "oil_iron":"oil_colour"] = np.nan
+    table.loc[rows - waiting * 3 // 4 :, "fault"] = np.nan
+    return table
+
+
 if __name__ == "__main__":
     generator = np.random.default_rng(7)
     churn(generator).to_csv(HERE / "churn.csv", index=False)
     (HERE / "seedlings.arff").write_text(seedlings(generator))
+    pumps(generator).to_csv(HERE / "pumps.csv", index=False)

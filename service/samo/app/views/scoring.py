@@ -1,0 +1,86 @@
+"""From held-out predictions to scores, with the intervals that a verification gives."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import t
+from sklearn.metrics import f1_score
+
+from samo.app.views.fitting import MAJORITY, Predictions
+from samo.app.views.report import Comparison, Role, Score, Unscored
+from samo.arrays import Bools, Floats, Ints
+from samo.candidates.evidence import BLOCKS, Course, Estimate, Stage, Trial
+from samo.candidates.validation import Fold
+
+ALONE = "view:"
+"""With a view's name after it, the method that uses only that view."""
+
+
+def compare(
+    labels: Ints,
+    folds: Sequence[Fold],
+    predictions: Mapping[str, Predictions],
+    unscored: Sequence[Unscored],
+) -> Comparison:
+    stages = tuple(Stage(len(train), len(test), sampled=False) for train, test in folds)
+    course = Course(Path(), "accuracy", "shuffled", stages, decisive=True)
+    blocks = np.random.default_rng(0).permutation(len(labels)) % BLOCKS
+    trials = {
+        method: [_trial(said.classes[test] == labels[test], blocks[test]) for _, test in folds]
+        for method, said in predictions.items()
+    }
+    estimates = {method: Estimate.of(course, each) for method, each in trials.items()}
+    ranked = sorted(estimates, key=lambda method: (-estimates[method].mean, method))
+    best = next(method for method in ranked if role_of(method) == "view")
+    leads = {
+        method: Estimate.of_gap(course, trials[method], trials[best])
+        for method in ranked
+        if role_of(method) == "fusion"
+    }
+    p_values = dict(zip(leads, holm([_p_value(lead) for lead in leads.values()]), strict=True))
+
+    def score(method: str) -> Score:
+        mean, margin = estimates[method].mean, estimates[method].margin
+        return Score(
+            method=method,
+            role=role_of(method),
+            accuracy=mean,
+            interval=(max(0, mean - margin), min(1, mean + margin)),
+            f1=f1_score(labels, predictions[method].classes, average="macro"),
+            seconds=predictions[method].seconds,
+            lead=leads[method].mean if method in leads else None,
+            p_value=p_values.get(method),
+        )
+
+    return Comparison(
+        rows=len(labels),
+        folds=len(folds),
+        best_view=best.removeprefix(ALONE),
+        scores=tuple(map(score, ranked)),
+        unscored=tuple(sorted(unscored, key=lambda each: each.method)),
+    )
+
+
+def role_of(method: str) -> Role:
+    return "baseline" if method == MAJORITY else "view" if method.startswith(ALONE) else "fusion"
+
+
+def holm(p_values: Sequence[float]) -> Floats:
+    """Among many methods, one would soon lead by chance."""
+    order = np.argsort(p_values)
+    raised = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
+    return np.asarray(raised.clip(max=1)[np.argsort(order)])
+
+
+def _trial(right: Bools, blocks: Ints) -> Trial:
+    hits, rows = (np.bincount(blocks, weights, BLOCKS) for weights in (right, None))
+    score, others = float(right.mean()), len(right) - rows
+    without = np.where(others, (right.sum() - hits) / np.maximum(others, 1), score)
+    return Trial(score, score - without)
+
+
+def _p_value(lead: Estimate) -> float:
+    """Below 0.05 exactly when the lead's 95% interval leaves out zero."""
+    noise = t(BLOCKS - 1)
+    return float(2 * noise.sf(abs(lead.mean) / lead.margin * noise.ppf(0.975)))

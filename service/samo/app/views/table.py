@@ -1,0 +1,160 @@
+"""A file as views: the reader's table, the rows that lack a label, and where each row stands."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samo.app.pipeline import Source
+from samo.app.views.definitions import locate
+from samo.arrays import Bools, Ints
+from samo.errors import InputError
+from samo.notices import Notice
+from samo.tables.cells.levels import Levels
+from samo.tables.cells.values import is_untyped
+from samo.tables.formats.files import read_file
+from samo.tables.formats.raw import RawTable
+from samo.tables.names import distinct_names, find
+from samo.tables.reading import Table
+from samo.tables.replay import Replay
+from samo.tables.report import TableReport
+from samo.tables.rows import rows_to_drop
+from samo.tables.target import choose_target
+from samo.tables.wording import quoted
+
+NO_VIEW = "in no view"
+
+_REASONS_SHOWN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class ViewTable:
+    """The labelled rows, and after them the unlabelled ones, whose label is -1."""
+
+    features: pd.DataFrame
+    labels: Ints
+    classes: tuple[str, ...]
+    views: dict[str, list[str]]
+    """The used columns of each view."""
+    present: Bools
+    """(rows, views): whether the row has any cell of the view."""
+    row_numbers: Ints
+    identifiers: pa.ChunkedArray | None
+    """The first column that names the rows, as it was saved."""
+    report: TableReport
+    warnings: tuple[Notice, ...]
+
+
+def read_views(source: Source, definitions: Mapping[str, str]) -> ViewTable:
+    options = source.options
+    raw = read_file(source.path, options, source.limits)
+    names = distinct_names(raw.names)
+    excluded, kept = ({find(n, names) for n in group} for group in (options.exclude, options.keep))
+    target = choose_target(raw, names, options, excluded)
+    asked = locate(definitions, names, target)
+    unviewed = set(names).difference(*asked.values(), [names[target]])
+    # Excluded, a column that no model will see can neither stop the reading nor raise a warning.
+    changes = {
+        "exclude": (*options.exclude, *unviewed),
+        "keep": tuple(names[at] for at in kept if names[at] not in unviewed),
+    }
+    table = replace(source, options=options.model_copy(update=changes)).read()
+    views = {view: _usable(view, columns, table) for view, columns in asked.items()}
+
+    labelled, unlabelled = _examples(raw, target)
+    further, notices = _read_further(raw, table, labelled, unlabelled, options.day_first)
+    rows = np.concatenate([labelled, unlabelled[further.index]])
+    features = _joined(table.dataset.features, further)
+    naming = [column.name for column in table.report.columns if column.kind == "identifier"]
+    columns = tuple(
+        column.model_copy(update={"reason": NO_VIEW}) if column.name in unviewed else column
+        for column in table.report.columns
+    )
+    return ViewTable(
+        features,
+        np.append(table.dataset.labels, np.full(len(further), -1)),
+        table.dataset.classes,
+        views,
+        np.column_stack([_present(features[names], table) for names in views.values()]),
+        raw.row_numbers[rows],
+        raw.columns[names.index(naming[0])].take(rows) if naming else None,
+        table.report.model_copy(update={"columns": columns}),
+        (*table.warnings, *notices),
+    )
+
+
+def _usable(view: str, columns: Sequence[str], table: Table) -> list[str]:
+    if used := [name for name in columns if name in table.dataset.features]:
+        return used
+    reasons = {column.name: column.reason for column in table.report.columns}
+    why = (f"{quoted(name)}: {reasons.get(name, 'empty')}" for name in columns[:_REASONS_SHOWN])
+    raise InputError(
+        f"The view {quoted(view)} has no column to learn from in the labelled rows "
+        f"({'; '.join(why)})."
+    )
+
+
+def _examples(raw: RawTable, target: int) -> tuple[Ints, Ints]:
+    """The positions of the rows that the reader keeps, and of those that only lack a label."""
+    labels = Levels.of(raw.columns[target])
+    dropped = rows_to_drop(raw, target, labels)
+    labelled = np.delete(np.arange(len(labels.codes)), np.concatenate([*dropped.values()]))
+    if not len(unlabelled := dropped["no label"]):
+        return labelled, unlabelled
+    # The reader looks for totals among labelled rows, so each of these gets a label of its own.
+    codes = labels.codes.copy()
+    codes[unlabelled] = len(labels.texts) + np.arange(len(unlabelled))
+    texts = pa.concat_arrays([labels.texts, pa.nulls(len(unlabelled), labels.texts.type)])
+    others = rows_to_drop(raw, target, Levels(texts, codes))
+    return labelled, np.setdiff1d(unlabelled, np.concatenate([*others.values()]))
+
+
+def _read_further(
+    raw: RawTable, table: Table, labelled: Ints, unlabelled: Ints, day_first: bool | None
+) -> tuple[pd.DataFrame, list[Notice]]:
+    """Reads unlabelled rows as the labelled were read. One with nothing familiar is a note."""
+    known = table.dataset.features
+    if not len(unlabelled):
+        return known[:0], []
+    numeric = {column.name for column in table.report.columns if column.kind == "numeric"}
+    columns = [
+        _with_points(cells) if raw.decimal == "," and name in numeric else cells
+        for name, cells in zip(distinct_names(raw.names), raw.columns, strict=True)
+    ]
+    old, new = (
+        RawTable(raw.names, [cells.take(rows) for cells in columns], raw.row_numbers[rows])
+        for rows in (labelled, unlabelled)
+    )
+    with warnings.catch_warnings(record=True, action="always") as unreadable:
+        further = Replay.of(old, table, day_first).features(new)
+    familiar = np.zeros(len(further), bool)
+    for (name, values), categorical in zip(known.items(), table.dataset.categorical, strict=True):
+        cells = further[name]
+        familiar |= np.asarray(cells.isin(values.cat.categories) if categorical else cells.notna())
+    notices = [Notice(code="unreadable_values", message=str(w.message)) for w in unreadable or ()]
+    return further[familiar], notices
+
+
+def _with_points(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A replay takes 1,234 for thousands, so the commas and points change places."""
+    for old, new in (",\0", ".,", "\0.") if is_untyped(cells) else ():
+        cells = pc.replace_substring(cells, old, new)
+    return cells
+
+
+def _joined(labelled: pd.DataFrame, unlabelled: pd.DataFrame) -> pd.DataFrame:
+    if unlabelled.empty:
+        return labelled
+    categories = dict.fromkeys(labelled.select_dtypes("category"), "category")
+    return pd.concat([labelled, unlabelled], ignore_index=True).astype(categories)
+
+
+def _present(view: pd.DataFrame, table: Table) -> Bools:
+    """In a view of nothing but boxes that are ticked or blank, a blank row is an answer too."""
+    kinds = table.dataset.features.dtypes[view.columns]
+    boxes = all(isinstance(k, pd.CategoricalDtype) and len(k.categories) == 1 for k in kinds)
+    return np.asarray(view.notna().any(axis=1) | boxes)
