@@ -92,6 +92,14 @@ def test_order_quotes_and_spaces_change_nothing(folder):
     assert read_scenario(folder).id == plain.id
 
 
+def test_blank_lines_are_no_rows(folder):
+    plain = read_scenario(folder)
+    for path in folder.glob("*.arff"):
+        edit(path, "\ni00003", "\n\ni00003")
+        path.write_text(path.read_text() + "\n\n")
+    assert read_scenario(folder).id == plain.id
+
+
 def test_ids_that_look_like_numbers(folder):
     plain = read_scenario(folder)
     for path in folder.glob("*.arff"):

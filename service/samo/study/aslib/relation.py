@@ -1,5 +1,6 @@
 """One of a scenario's ARFF files, as columns that are asked for by name."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING
 from samo.tables.formats.files import read_file
+from samo.tables.formats.raw import RawTable
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.wording import quoted
 
@@ -20,8 +22,7 @@ class Relation:
 
     def __init__(self, path: Path, *keys: str) -> None:
         options = ReadOptions(categorical=(_INSTANCE, *keys), header=True)
-        self._table = read_file(path, options, Limits())
-        self.names = self._table.names
+        self._table = _without_blank_rows(read_file(path, options, Limits()))
         if not len(self._table.row_numbers):
             raise InputError("It has no rows.")
         labels = {key: self._labels(key) for key in (_INSTANCE, *keys, "repetition")}
@@ -66,8 +67,8 @@ class Relation:
         return text.mask(text.isin(["?", ""]))
 
     def _cells(self, name: str) -> pa.ChunkedArray:
-        found = [at for at, own in enumerate(self.names) if own == name] or [
-            at for at, own in enumerate(self.names) if own.lower() == name.lower()
+        found = [at for at, own in enumerate(self._table.names) if own == name] or [
+            at for at, own in enumerate(self._table.names) if own.lower() == name.lower()
         ]
         if len(found) != 1:
             raise InputError(f"It needs one attribute {quoted(name)}, and has {len(found)}.")
@@ -75,3 +76,12 @@ class Relation:
 
     def _line(self, row: int) -> int:
         return int(self._table.row_numbers[row])
+
+
+def _without_blank_rows(table: RawTable) -> RawTable:
+    blank = np.ones(len(table.row_numbers), bool)
+    for cells in table.columns:
+        if blank.any():
+            blank &= (cells.cast(pa.string()).to_pandas().fillna("") == "").to_numpy()
+    columns = [cells.filter(~blank) for cells in table.columns]
+    return replace(table, columns=columns, row_numbers=table.row_numbers[~blank])

@@ -2,14 +2,14 @@
 
 import numpy as np
 from pydantic import BaseModel, Field
-from scipy.stats import permutation_test
 
 from samo.advisor.scorecard import TextTable
 from samo.arrays import Floats, Ints
 from samo.study.aslib.scenario import Scenario
+from samo.study.significance import paired_p_value
 
 _RESAMPLES = 10_000
-_BATCH = 50
+_MOST_GROUPS = 500
 
 
 class Record(BaseModel, frozen=True):
@@ -131,14 +131,6 @@ def _ratio_interval(gains: Floats, gaps: Floats) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _p_value(differences: Floats) -> float:
-    """Flips signs at random: unlike a rank test, that tests the mean, which is what is claimed."""
-    result = permutation_test(
-        [differences],
-        np.mean,
-        permutation_type="samples",
-        n_resamples=_RESAMPLES,
-        batch=_BATCH,
-        rng=0,
-    )
-    return float(result.pvalue)
+def _p_value(leads: Floats) -> float:
+    """In a large scenario instances flip in groups, which keeps the test valid and quick."""
+    return paired_p_value(leads, np.arange(len(leads)) % _MOST_GROUPS)
