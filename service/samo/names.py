@@ -7,11 +7,12 @@ from samo.errors import InputError
 Algorithm = Literal["knn", "rf", "svm", "lr", "nb", "lda", "id3", "mlp", "cnn"]
 QualityMetric = Literal["accuracy", "precision", "recall", "f1", "roc_auc"]
 Metric = Literal[QualityMetric, "arr1", "arr2", "arr3"]
-RecipeName = Literal["default", "paper"]
+RecipeName = Literal["default", "paper", "fusion"]
 
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 QUALITY_METRICS: tuple[QualityMetric, ...] = get_args(QualityMetric)
 METRICS: tuple[Metric, ...] = get_args(Metric)
+PAPER_METRICS = tuple(metric for metric in METRICS if metric != "roc_auc")
 
 _METRIC_SPELLINGS: dict[str, Metric] = {
     **{metric: metric for metric in METRICS},

@@ -33,6 +33,8 @@ def test_admin_calls_need_the_token(client, call, header):
         ({"json": {"metric": "f1"}}, "no field 'metric'"),
         ({"json": {"metrics": []}}, "at least 1"),
         ({"json": {"ants": 1}}, "ants"),
+        ({"json": {"probe_share": 50}}, "probe_share"),
+        ({"json": {"probe_share": 0.5, "probe": False}}, "for models with the probe"),
         ({"data": {"force": "true"}}, "application/json"),
     ],
 )

@@ -6,6 +6,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from samo.advisor.model import TrainingSettings
 from samo.api.access import is_loopback
 from samo.cli import advising, metabase, training
 from samo.cli.application import app
@@ -111,7 +112,7 @@ def test_evaluation_prints_json_alone():
         (advising.recommend, ReadOptions),
         (advising.features, ReadOptions),
         (metabase.add, ReadOptions),
-        (training.train, SearchSettings),
+        (training.train, TrainingSettings),
         (training.evaluate, SearchSettings),
     ],
 )

@@ -15,7 +15,8 @@ from samo.ensemble.search import search
 from samo.ensemble.selector import Committee, Selector, whole_pool
 from tests.ensemble.planted import planted
 
-both_recipes = pytest.mark.parametrize("recipe", RECIPES)
+WITHOUT_NETWORKS = ("default", "paper")
+both_recipes = pytest.mark.parametrize("recipe", WITHOUT_NETWORKS)
 
 
 def small_search(recipe):
@@ -76,7 +77,7 @@ def test_with_shuffled_scores_no_selector_beats_the_single_best():
     train, test = shuffled.take(np.arange(100)), shuffled.take(np.arange(100, 400))
 
     merits = paper_learners(train, test.cases)
-    for recipe in RECIPES:
+    for recipe in WITHOUT_NETWORKS:
         selector = Selector(train, search(train, small_search(recipe)))
         merits[f"samo {recipe}"] = selector.merits(test.cases)
         merits[f"whole pool {recipe}"] = whole_pool(selector.panel).merits(test.cases)

@@ -7,12 +7,14 @@ import numpy as np
 from samo.advisor import cautions
 from samo.advisor.advice import Advice, Influence, Leaders, RankedAlgorithm, SimilarDataset
 from samo.advisor.fitted import FittedModel, reference_merits, usable_datasets
+from samo.advisor.gate import ProbeGate
 from samo.advisor.inputs import Describer
-from samo.advisor.model import Model
-from samo.advisor.snapshot import Snapshot, Values, Versions
+from samo.advisor.model import Model, Plan
+from samo.advisor.similar import embedded_distances, most_similar, plain_distances
+from samo.advisor.snapshot import KnownDataset, Snapshot, Values, Versions
 from samo.arrays import Floats, Ints
+from samo.ensemble.blueprint import Blueprint
 from samo.ensemble.calibration import Forecast
-from samo.ensemble.experience import Cases
 from samo.errors import SamoError
 from samo.metafeatures.names import NAMES
 from samo.names import ALGORITHMS, Algorithm
@@ -36,18 +38,17 @@ class Advisor:
                 f" this release makes ({Versions()}). Rebuild the meta-base and retrain."
             )
         self.model = model
-        self._datasets = usable_datasets(snapshot, model.plan.metric)
-        self._describer = Describer(self._datasets, model.plan)
-        self._fitted = FittedModel(self._describer, model.blueprint)
-        self._panel = self._fitted.selector.panel
-        self.drifted = not np.allclose(
-            reference_merits(self._fitted), model.reference_merits, atol=_DRIFT
-        )
+        datasets = usable_datasets(snapshot, model.plan.metric)
+        self._parts = [_Part(datasets, plan, blueprint) for plan, blueprint in model.parts()]
+        self._gate = ProbeGate(self._parts[0].fitted.describer) if model.plan.gated else None
+        refitted = reference_merits(*(part.fitted for part in self._parts))
+        self.drifted = not np.allclose(refitted, model.reference_merits, atol=_DRIFT)
 
-        experience = self._describer.experience
-        strangers = experience.families[:, None] != experience.families
-        nearest = self._distances(experience.cases).min(axis=1, where=strangers, initial=np.inf)
-        self._familiar_distance = np.quantile(nearest, _UNFAMILIAR_QUANTILE)
+    def needs_probe(self, features: Values | None) -> bool:
+        """A gate needs none until it has seen the `features`."""
+        if self._gate is None:
+            return self.model.plan.probe
+        return features is not None and bool(self._gate.admits([features])[0])
 
     def advise(
         self,
@@ -57,28 +58,52 @@ class Advisor:
         candidates: Sequence[Algorithm] = ALGORITHMS,
     ) -> Advice:
         """`features` and `probe` describe the reference sample, and `report` the whole table."""
-        case = self._describer.cases([features], [probe or {}])
-        forecast = self._fitted.forecast(case)
+        part = self._parts[-1 if probe is None else 0]
+        return part.advise(features, probe or {}, report, candidates)
+
+
+class _Part:
+    """One of a model's ensembles, and all that explains its rankings."""
+
+    def __init__(self, datasets: Sequence[KnownDataset], plan: Plan, blueprint: Blueprint) -> None:
+        self._datasets = datasets
+        self._describer = Describer(datasets, plan)
+        self.fitted = FittedModel(self._describer, blueprint)
+        self._panel = self.fitted.selector.panel
+        self._distances = plain_distances(self._panel)
+        self._embedded = (
+            embedded_distances(self._panel, plan.seed) if plan.similar_by == "embedding" else None
+        )
+
+        experience = self._describer.experience
+        strangers = experience.families[:, None] != experience.families
+        nearest = self._distances(experience.cases).min(axis=1, where=strangers, initial=np.inf)
+        self._familiar_distance = np.quantile(nearest, _UNFAMILIAR_QUANTILE)
+
+    def advise(
+        self, features: Values, probe: Values, report: TableReport, candidates: Sequence[Algorithm]
+    ) -> Advice:
+        case = self._describer.cases([features], [probe])
+        forecast = self.fitted.forecast(case)
         order = np.argsort(-forecast.merits[0], kind="stable")
         order = order[np.isin(np.array(ALGORITHMS)[order], candidates)]
         seconds = self._describer.timing.seconds([features], report.rows)[0]
         ranking = _ranking(forecast, order, seconds)
-        distances, metric = self._distances(case)[0], self.model.plan.metric
-        trial_accuracy = self._describer.trial_accuracy(features, probe or {})
+        distances, metric = self._distances(case)[0], self._describer.plan.metric
+        trial_accuracy = self._describer.trial_accuracy(features, probe)
         return Advice(
             ranking=ranking,
             leaders=_leaders(ranking),
-            similar_datasets=self._similar(distances),
-            influences=self._influences(features, probe or {}, order, forecast),
+            similar_datasets=self._similar(
+                self._embedded(case)[0] if self._embedded else distances
+            ),
+            influences=self._influences(features, probe, order, forecast),
             warnings=[
                 *cautions.sampled(report, features),
                 *cautions.unfamiliar(distances.min(), self._familiar_distance),
                 *cautions.no_signal(report, metric, ranking[0].expected_score, trial_accuracy),
             ],
         )
-
-    def _distances(self, cases: Cases) -> Floats:
-        return np.sqrt(self._panel.view(cases).distances)
 
     def _similar(self, distances: Floats) -> list[SimilarDataset]:
         scores = self._describer.experience.scores
@@ -89,7 +114,7 @@ class Advisor:
                 best_score=round(np.nanmax(scores[row]), 4),
                 distance=round(distances[row], 3),
             )
-            for row in np.argsort(distances, kind="stable")[:_LISTED]
+            for row in most_similar(distances)
         ]
 
     def _influences(
@@ -99,7 +124,7 @@ class Advisor:
         typical = dict(zip(NAMES, self._panel.scaling.medians.tolist(), strict=False))
         variants = [*(features | {name: typical[name]} for name in NAMES), features]
         cases = self._describer.cases(variants, [probe] * len(variants))
-        merits = self._fitted.selector.merits(cases)
+        merits = self.fitted.selector.merits(cases)
         # Moves count by a candidate's chance of winning: the order of the last matters little.
         relevance = np.sqrt(forecast.probability_best[0, order].clip(min=1e-12))
         moves = (merits[-1] - merits[:-1])[:, order]

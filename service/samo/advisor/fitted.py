@@ -21,6 +21,7 @@ _REFERENCE_DATASETS = 3
 class FittedModel:
     def __init__(self, describer: Describer, blueprint: Blueprint) -> None:
         self.describer = describer
+        self.blueprint = blueprint
         self.selector = Selector(describer.experience, blueprint)
 
     def forecast(self, cases: Cases) -> Forecast:
@@ -39,7 +40,9 @@ def usable_datasets(snapshot: Snapshot, metric: Metric) -> list[KnownDataset]:
     return [dataset for dataset in snapshot.datasets if len(metric_scores(dataset, metric)) >= 2]
 
 
-def reference_merits(fitted: FittedModel) -> Floats:
+def reference_merits(*parts: FittedModel) -> Floats:
     """A few predictions to store, which tell whether a later refit is still the same model."""
     first = np.arange(_REFERENCE_DATASETS)
-    return fitted.selector.merits(fitted.describer.experience.cases.take(first))
+    return np.concatenate(
+        [part.selector.merits(part.describer.experience.cases.take(first)) for part in parts]
+    )

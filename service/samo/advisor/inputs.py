@@ -12,7 +12,7 @@ from samo.advisor.targets import TIME_PRICES, adjusted_ratio, score_matrix
 from samo.advisor.timing import Timing
 from samo.arrays import Floats, Ints
 from samo.ensemble.experience import Cases, Experience, centred, merit_of, regret_of
-from samo.metafeatures.names import NAMES
+from samo.metafeatures.names import FAMILIES, NAMES
 from samo.metafeatures.probe_names import SCOUTED, WITH_GAINS
 from samo.names import ALGORITHMS, Algorithm
 
@@ -31,9 +31,11 @@ class Describer:
         self.timing = Timing(datasets)
         self._quality = "accuracy" if plan.metric in TIME_PRICES else plan.metric
         cases, names = self._describe(*_measurements(datasets))
-        key = [plan.recipe == "default" and (n in _SIZES or n not in NAMES) for n in names]
+        key = [plan.recipe != "paper" and (n in _SIZES or n not in NAMES) for n in names]
         scores = score_matrix(datasets, plan.metric)
-        self.experience = Experience(cases, scores, family_codes(datasets), names, np.array(key))
+        self.experience = Experience(
+            cases, scores, family_codes(datasets), names, np.array(key), _groups(names)
+        )
 
     def cases(self, features: Sequence[Values], probes: Sequence[Values]) -> Cases:
         return self._describe(features, probes)[0]
@@ -54,7 +56,7 @@ class Describer:
         self, features: Sequence[Values], probes: Sequence[Values]
     ) -> tuple[Cases, tuple[str, ...]]:
         columns = _by_name(features)
-        if self.plan.recipe == "default":
+        if self.plan.recipe != "paper":
             columns |= contrasts(columns)
 
         quality = self._trial_scores(columns, probes, self._quality)
@@ -103,7 +105,7 @@ class Describer:
 
     def _deference(self, noise: Floats) -> Floats:
         """On a tiny table the probe trains in full and errs by chance, which nothing corrects."""
-        if self.plan.probe and self.plan.recipe == "default":
+        if self.plan.probe and self.plan.recipe != "paper":
             return noise**2 / (noise**2 + _EVEN_DEFERENCE_NOISE**2)
         return np.zeros_like(noise)
 
@@ -115,6 +117,16 @@ class Describer:
 
 def family_codes(datasets: Sequence[KnownDataset]) -> Ints:
     return np.unique([dataset.family for dataset in datasets], return_inverse=True)[1]
+
+
+def _groups(names: Sequence[str]) -> dict[str, list[int]]:
+    """The four families, then whichever of the contrasts and the probe there are."""
+    family_of = {name: family for family, members in FAMILIES.items() for name in members}
+    groups: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        group = "probe" if name.startswith("probe.") else family_of.get(name, "contrasts")
+        groups.setdefault(group, []).append(at)
+    return groups
 
 
 def _measurements(datasets: Sequence[KnownDataset]) -> tuple[list[Values], list[Values]]:

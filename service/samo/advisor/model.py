@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cached_property
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -11,11 +12,38 @@ from samo.ensemble.standing import Standing
 from samo.names import Metric
 
 
-class Plan(SearchSettings, frozen=True):
+def _optional(default: object, description: str, **limits: Any) -> Any:
+    """A field that JSON leaves out at its default, so that it changes no other model's id."""
+    return Field(
+        default, description=description, exclude_if=lambda value: value == default, **limits
+    )
+
+
+class TrainingSettings(SearchSettings, frozen=True):
+    similar_by: Literal["distance", "embedding"] = _optional(
+        "distance", "How an answer's similar datasets are found"
+    )
+    probe_share: float = _optional(
+        1.0, "Run the probe only on about this share of tables, those that gain most", gt=0, le=1
+    )
+
+
+class Plan(TrainingSettings, frozen=True):
     """What to train. One model is active for each pair of `metric` and `probe`."""
 
     metric: Metric = "accuracy"
     probe: bool = True
+
+    @property
+    def gated(self) -> bool:
+        return self.probe and self.probe_share < 1
+
+    def without_probe(self) -> Self:
+        return self.model_copy(update={"probe": False, "probe_share": 1.0})
+
+    def parts(self) -> list[Self]:
+        """A plan for each ensemble: a gate needs a second, for the tables that it turns away."""
+        return [self, self.without_probe()] if self.gated else [self]
 
 
 class HeldOutRecord(Standing, frozen=True):
@@ -23,6 +51,11 @@ class HeldOutRecord(Standing, frozen=True):
 
     interval_coverage: float
     median_interval_width: float
+    probed_share: float | None = _optional(None, "Of the datasets, with a `probe_share` below 1")
+    embedding_regret: float | None = _optional(
+        None, "Of following the similar datasets, where an embedding finds them"
+    )
+    distance_regret: float | None = _optional(None, "The same, had plain distance found them")
 
 
 class Model(BaseModel, frozen=True):
@@ -32,9 +65,14 @@ class Model(BaseModel, frozen=True):
     libraries: dict[str, str]
     held_out: HeldOutRecord
     blueprint: Blueprint
+    unprobed_blueprint: Blueprint | None = _optional(None, "For the tables that skip the probe")
     reference_merits: list[list[float]] = Field(
         description="For the snapshot's first datasets; a refit that differs has drifted"
     )
+
+    def parts(self) -> list[tuple[Plan, Blueprint]]:
+        blueprints = filter(None, (self.blueprint, self.unprobed_blueprint))
+        return list(zip(self.plan.parts(), blueprints, strict=True))
 
     @cached_property
     def id(self) -> str:

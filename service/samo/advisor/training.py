@@ -7,14 +7,16 @@ from importlib.metadata import packages_distributions, version
 import numpy as np
 
 from samo.advisor.fitted import FittedModel, reference_merits, usable_datasets
+from samo.advisor.gate import ProbeGate
 from samo.advisor.inputs import Describer, family_codes
 from samo.advisor.model import HeldOutRecord, Model, Plan
+from samo.advisor.similar import embedded_distances, neighbour_merits, plain_distances
 from samo.advisor.snapshot import KnownDataset, Snapshot
 from samo.advisor.targets import score_matrix
 from samo.arrays import Floats
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.experience import Fold, family_folds, regret_of
-from samo.ensemble.judging import judge
+from samo.ensemble.judging import judge, regret_of_picks
 from samo.ensemble.search import search
 from samo.errors import InputError
 from samo.execution.tasks import Progress
@@ -34,8 +36,15 @@ def train_model(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: N
     datasets = training_datasets(snapshot, plan.metric)
     last = OUTER_FOLDS / (OUTER_FOLDS + 1)
     record = _held_out(datasets, plan, lambda done: progress(done * last))
-    describer = Describer(datasets, plan)
-    blueprint = search(describer.experience, plan, lambda done: progress(last + done * (1 - last)))
+    parts, fitted = plan.parts(), list[FittedModel]()
+    for part in parts:
+        fitted.append(
+            _fit(
+                datasets,
+                part,
+                lambda done: progress(last + (len(fitted) + done) / len(parts) * (1 - last)),
+            )
+        )
     installed = packages_distributions()
     return Model(
         plan=plan,
@@ -43,8 +52,9 @@ def train_model(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: N
         versions=snapshot.versions,
         libraries={installed[name][0]: version(installed[name][0]) for name in _LIBRARIES},
         held_out=record,
-        blueprint=blueprint,
-        reference_merits=reference_merits(FittedModel(describer, blueprint)).round(6).tolist(),
+        blueprint=fitted[0].blueprint,
+        unprobed_blueprint=fitted[1].blueprint if plan.gated else None,
+        reference_merits=reference_merits(*fitted).round(6).tolist(),
     )
 
 
@@ -75,8 +85,7 @@ def fit_fold(
     datasets: Sequence[KnownDataset], fold: Fold, plan: Plan, progress: Progress = lambda _: None
 ) -> FittedModel:
     """Describes, searches and calibrates with the fold's training datasets alone."""
-    describer = Describer([datasets[row] for row in fold[0]], plan)
-    return FittedModel(describer, search(describer.experience, plan, progress))
+    return _fit([datasets[row] for row in fold[0]], plan, progress)
 
 
 def in_dataset_order(parts: Sequence[Floats], folds: Sequence[Fold]) -> Floats:
@@ -114,11 +123,52 @@ def record_of(
     )
 
 
+def _fit(datasets: Sequence[KnownDataset], plan: Plan, progress: Progress) -> FittedModel:
+    describer = Describer(datasets, plan)
+    return FittedModel(describer, search(describer.experience, plan, progress))
+
+
 def _held_out(datasets: Sequence[KnownDataset], plan: Plan, progress: Progress) -> HeldOutRecord:
-    folds, forecasts = outer_folds(datasets), list[Forecast]()
-    for fold in folds:
+    trials = [trial for fold in outer_folds(datasets) for trial in _routed(datasets, fold, plan)]
+    forecasts, neighbours = list[Forecast](), list[Floats]()
+    for part, fold in trials:
         fitted = fit_fold(
-            datasets, fold, plan, lambda d: progress((len(forecasts) + d) / len(folds))
+            datasets, fold, part, lambda d: progress((len(forecasts) + d) / len(trials))
         )
-        forecasts.append(fitted.forecast_known([datasets[row] for row in fold[1]]))
-    return record_of(joined(forecasts, folds), datasets, plan.metric)
+        test = [datasets[row] for row in fold[1]]
+        forecasts.append(fitted.forecast_known(test))
+        if plan.similar_by == "embedding":
+            neighbours.append(_neighbour_regrets(fitted, test))
+
+    options = {}
+    if plan.gated:
+        probed = sum(len(test) for part, (_, test) in trials if part.probe)
+        options["probed_share"] = probed / len(datasets)
+    if neighbours:
+        regrets = np.concatenate(neighbours).mean(axis=0).tolist()
+        options["embedding_regret"], options["distance_regret"] = regrets
+    forecast = joined(forecasts, [fold for _, fold in trials])
+    return record_of(forecast, datasets, plan.metric).model_copy(update=options)
+
+
+def _routed(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> list[tuple[Plan, Fold]]:
+    """The fold's test datasets, divided among the parts of the plan that would answer for them."""
+    if not plan.gated:
+        return [(plan, fold)]
+    train, test = fold
+    gate = ProbeGate(Describer([datasets[row] for row in train], plan))
+    admitted = gate.admits([datasets[row].features for row in test])
+    shares = zip(plan.parts(), (test[admitted], test[~admitted]), strict=True)
+    return [(part, (train, rows)) for part, rows in shares if len(rows)]
+
+
+def _neighbour_regrets(fitted: FittedModel, test: Sequence[KnownDataset]) -> Floats:
+    """Of following each dataset's neighbours: those in the embedding, then those by distance."""
+    panel, plan = fitted.selector.panel, fitted.describer.plan
+    cases, regret = fitted.describer.known_cases(test), regret_of(score_matrix(test, plan.metric))
+    return np.column_stack(
+        [
+            regret_of_picks(neighbour_merits(panel, distances(cases)), regret)
+            for distances in (embedded_distances(panel, plan.seed), plain_distances(panel))
+        ]
+    )

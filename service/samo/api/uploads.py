@@ -11,7 +11,7 @@ from samo.api.forms import MULTIPART, RecommendationForm, TableForm, each_field_
 from samo.api.guards import refuse_query
 from samo.api.problems import documented
 from samo.app.answers import MetaFeatures, Recommendation
-from samo.app.pipeline import kinds_for
+from samo.app.pipeline import features_alone
 from samo.candidates.options import SplitOptions
 from samo.tables.options import ReadOptions
 
@@ -55,5 +55,5 @@ async def meta_features(
 ) -> MetaFeatures:
     """Measures the 150 meta-features of a table. Nothing is kept."""
     table = (form.file.file, form.file_name, form.part(ReadOptions))
-    profile = partial(server.profiler.profile, *table, kinds_for(probe=False), caller.key_id)
+    profile = partial(server.profiler.profile, *table, features_alone, caller.key_id)
     return await off_the_loop(request, lambda: MetaFeatures.of(profile()))

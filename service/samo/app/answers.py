@@ -11,12 +11,13 @@ from samo.advisor.advice import Advice
 from samo.advisor.model import HeldOutRecord, Model
 from samo.advisor.snapshot import Snapshot, Values
 from samo.app import display
-from samo.app.pipeline import Numbers, Profile
+from samo.app.pipeline import Measured, Numbers, Profile
 from samo.errors import UnavailableError
 from samo.metafeatures.names import at_size
 from samo.names import ALGORITHMS, Metric, RecipeName
 from samo.notices import Notice
 from samo.spelling import Algorithms, AnyMetric
+from samo.store.entries import KINDS, Kind
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
 from samo.tables.report import TableReport
@@ -30,6 +31,11 @@ _DRIFTED = Notice(
     code="model_drifted",
     message="With the libraries installed here, the model predicts slightly differently from "
     "when its held-out record was measured. `samo train` measures it anew.",
+)
+_PROBE_SKIPPED = Notice(
+    code="probe_skipped",
+    message="This model runs the probe only where it expects most gain, and skipped it here. The "
+    "ranking rests on the meta-features alone, which makes it less certain.",
 )
 
 
@@ -109,10 +115,15 @@ class ServingModel:
         )
         return cls(about, Advisor(model, snapshot))
 
+    def needs(self, values: Measured) -> tuple[Kind, ...]:
+        features = _defined(values["features"]) if values else None
+        return KINDS if self.advisor.needs_probe(features) else ("features",)
+
     def answer(self, question: Question, profile: Profile) -> Recommendation:
         features = _defined(profile.values["features"])
-        probe = _defined(profile.values["probe"]) if question.probe else None
+        probe = _defined(profile.values["probe"]) if "probe" in profile.values else None
         advice = self.advisor.advise(features, probe, profile.report, question.candidates)
+        skip = [_PROBE_SKIPPED] if question.probe and probe is None else []
         drift = [_DRIFTED] if self.advisor.drifted else []
         return Recommendation(
             id=new_id(),
@@ -121,7 +132,7 @@ class ServingModel:
             model=self.about,
             **dict(advice)
             | dict(MetaFeatures.of(profile))
-            | {"warnings": [*profile.warnings, *advice.warnings, *drift]},
+            | {"warnings": [*profile.warnings, *advice.warnings, *skip, *drift]},
         )
 
 

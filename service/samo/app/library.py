@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingModel, no_model
-from samo.app.pipeline import kinds_for, profile_here
+from samo.app.pipeline import features_alone, profile_here
 from samo.errors import InputError, describe_invalid
 from samo.names import ALGORITHMS, Metric
 from samo.settings import load_settings
@@ -48,7 +48,7 @@ def recommend(
 def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
     """The 150 meta-features by name; None where one is undefined for this table."""
     with as_a_guest():
-        profile = profile_here(read(X, y, reading), kinds_for(probe=False))
+        profile = profile_here(read(X, y, reading), features_alone)
         return MetaFeatures.of(profile).meta_features
 
 
@@ -64,7 +64,7 @@ def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
 
 def rank(question: Question, table: "Table") -> Recommendation:
     model = _fitted(load_settings().metabase, question.metric, question.probe)
-    return model.answer(question, profile_here(table, kinds_for(probe=question.probe)))
+    return model.answer(question, profile_here(table, model.needs))
 
 
 @cache

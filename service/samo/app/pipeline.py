@@ -6,7 +6,7 @@ functions to its workers, such as the server, never loads them.
 
 import hashlib
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 
 Numbers = dict[str, float]
 """Named values; NaN where undefined."""
+
+Measured = dict[Kind, Numbers]
+Needs = Callable[[Measured], tuple[Kind, ...]]
+"""The kinds of measurement that an answer needs, which may depend on those already made."""
 
 SAMPLE = "sample.npz"
 
@@ -63,7 +67,7 @@ class Profile:
 
     report: TableReport
     warnings: tuple[Notice, ...]
-    values: dict[Kind, Numbers]
+    values: Measured
 
 
 @dataclass(frozen=True)
@@ -75,16 +79,22 @@ class Staged:
     table_digest: str
 
 
-def kinds_for(*, probe: bool) -> tuple[Kind, ...]:
-    return KINDS if probe else ("features",)
+def features_alone(_: Measured) -> tuple[Kind, ...]:
+    return ("features",)
 
 
-def profile_here(table: "Table", kinds: tuple[Kind, ...]) -> Profile:
+def gather(needs: Needs, measure: Callable[[list[Kind]], Measured]) -> Measured:
+    values: Measured = {}
+    while missing := [kind for kind in needs(values) if kind not in values]:
+        values |= measure(missing)
+    return values
+
+
+def profile_here(table: "Table", needs: Needs) -> Profile:
     """The whole pipeline in this process, for callers with one table and no warm workers."""
     _, canonical = _reduce(table.dataset)
-    return Profile(
-        table.report, table.warnings, {kind: _measure(kind, canonical) for kind in kinds}
-    )
+    values = gather(needs, lambda kinds: {kind: _measure(kind, canonical) for kind in kinds})
+    return Profile(table.report, table.warnings, values)
 
 
 def stage(source: Source, folder: Path) -> Staged:
@@ -135,7 +145,7 @@ def warm_up() -> None:
     with scratch_folder() as scratch:
         path = Path(scratch, "warm-up.csv")
         path.write_text("\n".join(("a,b,c,target", *rows)))
-        profile_here(Source(path, path.name, ReadOptions(), Limits()).read(), KINDS)
+        profile_here(Source(path, path.name, ReadOptions(), Limits()).read(), lambda _: KINDS)
 
 
 def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:

@@ -4,14 +4,14 @@ import hashlib
 import pickle
 import threading
 from collections.abc import Hashable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from cachetools import LRUCache
 
 from samo.app import pipeline
-from samo.app.pipeline import Numbers, Profile, Source, Staged
+from samo.app.pipeline import Measured, Needs, Profile, Source, Staged
 from samo.candidates.options import SplitOptions
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
@@ -49,21 +49,28 @@ class Profiler:
         upload: BinaryIO,
         name: str,
         options: ReadOptions,
-        kinds: tuple[Kind, ...],
+        needs: Needs,
         key_id: str | None = None,
     ) -> Profile:
         """Keys share no results: a quick answer would tell one what another has uploaded."""
         with scratch_folder() as folder:
             source = Source(folder / "upload", name, options, self._limits)
             reading = (key_id, self._save(upload, source.path), name, options)
-            staged: Staged | None = self._cache.get(reading)
-            values = self._remembered(staged, kinds, key_id) if staged else {}
-            if staged is None or len(values) < len(kinds):
+
+            @cache
+            def stage() -> Staged:
                 task = self._pool.submit(pipeline.stage, source, folder, seconds=self._seconds)
-                staged = result_of(task)
-                self._cache.put(reading, staged)
-                values = self._measure(staged, kinds, folder, key_id)
-        return Profile(staged.report, staged.warnings, values)
+                self._cache.put(reading, staged := result_of(task))
+                return staged
+
+            def measure(kinds: list[Kind]) -> Measured:
+                values = self._remembered(staged, kinds, key_id)
+                if len(values) == len(kinds):
+                    return values
+                return self._measure(stage(), kinds, folder, key_id)
+
+            staged: Staged = self._cache.get(reading) or stage()
+            return Profile(staged.report, staged.warnings, pipeline.gather(needs, measure))
 
     def preview(self, upload: BinaryIO, name: str, options: ReadOptions) -> Preview:
         with scratch_folder() as folder:
@@ -87,17 +94,15 @@ class Profiler:
                 file.write(chunk)
         return digest.digest()
 
-    def _remembered(
-        self, staged: Staged, kinds: tuple[Kind, ...], key_id: str | None
-    ) -> dict[Kind, Numbers]:
+    def _remembered(self, staged: Staged, kinds: list[Kind], key_id: str | None) -> Measured:
         found = {kind: self._cache.get((key_id, staged.table_digest, kind)) for kind in kinds}
         return {kind: numbers for kind, numbers in found.items() if numbers is not None}
 
     def _measure(
-        self, staged: Staged, kinds: tuple[Kind, ...], folder: Path, key_id: str | None
-    ) -> dict[Kind, Numbers]:
+        self, staged: Staged, kinds: list[Kind], folder: Path, key_id: str | None
+    ) -> Measured:
         values = self._remembered(staged, kinds, key_id)
-        missing: dict[Kind, Numbers] = {kind: {} for kind in kinds if kind not in values}
+        missing: Measured = {kind: {} for kind in kinds if kind not in values}
         submit = partial(self._pool.submit, pipeline.measure_staged, seconds=self._seconds)
         tasks = [(kind, submit(kind, folder, team)) for kind, team in _PARTS if kind in missing]
         try:

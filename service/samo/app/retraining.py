@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import Connection
 
-from samo.advisor.model import Model, Plan
+from samo.advisor.model import Model, Plan, TrainingSettings
 from samo.advisor.snapshot import Snapshot
 from samo.app.service import Service
 from samo.app.workers import background_pool
-from samo.ensemble.blueprint import SearchSettings
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
 from samo.execution.tasks import Gauge, Progress, Task, run_tasks
@@ -25,16 +25,22 @@ from samo.store import models
 from samo.store.identity import new_id
 
 
-class RetrainRequest(SearchSettings, frozen=True, extra="forbid"):
+class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):
     metrics: Metrics = METRICS
     probe: bool | None = Field(default=None, description="With, without, or by default both")
     force: bool = Field(default=False, description="Promote a model even if it is worse")
 
+    @model_validator(mode="after")
+    def _shares_only_a_probe(self) -> Self:
+        if self.probe is False and self.probe_share < 1:
+            raise ValueError("probe_share is for models with the probe. Leave one of the two out.")
+        return self
+
     def plans(self) -> list[Plan]:
-        search = self.model_dump(include=set(SearchSettings.model_fields))
+        settings = self.model_dump(include=set(TrainingSettings.model_fields))
         return [
-            Plan(metric=metric, probe=probe, **search)
-            for metric in dict.fromkeys(self.metrics)
+            plan if probe else plan.without_probe()
+            for plan in (Plan(metric=metric, **settings) for metric in dict.fromkeys(self.metrics))
             for probe in ((True, False) if self.probe is None else (self.probe,))
         ]
 

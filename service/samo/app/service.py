@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection
 from samo.advisor.snapshot import Snapshot
 from samo.app.active_models import ActiveModels
 from samo.app.answers import Question, Recommendation
-from samo.app.pipeline import Profile, kinds_for
+from samo.app.pipeline import Needs, Profile
 from samo.app.verifying import VerifyRequest
 from samo.candidates.options import SplitOptions
 from samo.candidates.standings import Standings
@@ -20,7 +20,7 @@ from samo.settings import Settings
 from samo.spelling import AnyMetric
 from samo.store import datasets, history, models, shipments
 from samo.store.database import Database, take_turns
-from samo.store.entries import DatasetInfo, Entry, Kind, snapshot_of
+from samo.store.entries import DatasetInfo, Entry, snapshot_of
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
 
@@ -62,7 +62,7 @@ class Service:
     def recommend(
         self,
         question: Question,
-        profile: Callable[[tuple[Kind, ...]], Profile],
+        profile: Callable[[Needs], Profile],
         options: SplitOptions = _NO_OPTIONS,
         start: JobMaker | None = None,
         key_id: str | None = None,
@@ -72,7 +72,7 @@ class Service:
         `start` queues the verification, in the transaction that stores the answer.
         """
         model = self.active_models.get(question.metric, question.probe)
-        answer = model.answer(question, profile(kinds_for(probe=question.probe)))
+        answer = model.answer(question, profile(model.needs))
         if options.fold_column is not None:
             answer = answer.model_copy(update={"warnings": [*answer.warnings, _OTHER_FOLDS]})
         summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))

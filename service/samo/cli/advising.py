@@ -78,7 +78,7 @@ def recommend(
         check_folds(file, options, load_settings().limits)
     with open_service() as service:
         # For one table, starting a worker would take longer than the work that it could share.
-        answer = service.recommend(question, lambda kinds: profile_here(table, kinds), options)
+        answer = service.recommend(question, lambda needs: profile_here(table, needs), options)
         if not as_json:
             printouts.recommendation(answer)
         if seconds:
@@ -99,11 +99,11 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
     Example: samo features churn.csv --target churned --json
     """
     from samo.app.answers import MetaFeatures
-    from samo.app.pipeline import kinds_for, profile_here
+    from samo.app.pipeline import features_alone, profile_here
     from samo.cli import output, printouts
     from samo.tables.options import ReadOptions
 
-    profile = profile_here(_read(file, ReadOptions(**reading)), kinds_for(probe=False))
+    profile = profile_here(_read(file, ReadOptions(**reading)), features_alone)
     output.show(MetaFeatures.of(profile), as_json, printouts.meta_features)
 
 

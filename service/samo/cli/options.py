@@ -85,9 +85,18 @@ with_reading = option_group(
 
 with_search = option_group(
     "search",
-    recipe=_text("default|paper", "What the ensemble learns, and from which members."),
+    recipe=_text("default|paper|fusion", "What the ensemble learns, and from which members."),
     seed=_number("Seeds the search."),
     ants=_number("Ensembles tried in each iteration of the search."),
     iterations=_number("Iterations of the search."),
     diversity=_text("NAME", "q, kappa, correlation, disagreement or double_fault."),
+)
+
+with_answering = option_group(
+    "answering",
+    similar_by=_text("distance|embedding", "How an answer's similar datasets are found."),
+    probe_share=Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Probe only about this share of tables, such as 0.5."),
+    ],
 )

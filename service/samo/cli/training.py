@@ -13,6 +13,7 @@ from samo.cli.options import (
     Limit,
     MetricName,
     open_service,
+    with_answering,
     with_search,
 )
 from samo.names import METRICS, parse_metric
@@ -21,9 +22,11 @@ app = typer.Typer()
 
 
 @app.command()
+@with_answering
 @with_search
 def train(
     search: Given,
+    answering: Given,
     metrics: Annotated[
         list[str] | None,
         Option("--metric", metavar="METRIC", help=f"{METRIC_HELP} Repeatable; by default all."),
@@ -42,7 +45,7 @@ def train(
     from samo.cli import output, printouts
 
     request = RetrainRequest.model_validate(
-        search | {"metrics": metrics or METRICS, "probe": probe, "force": force}
+        search | answering | {"metrics": metrics or METRICS, "probe": probe, "force": force}
     )
     with open_service() as service, output.progress_bar("Training") as progress:
         result = retrain(service, request, progress)

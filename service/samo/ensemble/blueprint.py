@@ -8,7 +8,17 @@ from samo.names import RecipeName
 
 Diversity = Literal["q", "kappa", "correlation", "disagreement", "double_fault"]
 MemberKind = Literal[
-    "knn_vote", "svm_vote", "cart_vote", "knn", "kernel_ridge", "extra_trees", "xgboost", "lightgbm"
+    "knn_vote",
+    "svm_vote",
+    "cart_vote",
+    "knn",
+    "kernel_ridge",
+    "extra_trees",
+    "xgboost",
+    "lightgbm",
+    "mgf",
+    "embrace",
+    "coadmu",
 ]
 
 
@@ -18,7 +28,7 @@ class SearchSettings(BaseModel, frozen=True):
     recipe: RecipeName = "default"
     seed: int = Field(default=0, ge=0, lt=2**31)
     ants: int = Field(default=20, ge=2, le=500)
-    iterations: int = Field(default=20, ge=1, le=2000)
+    iterations: int = Field(default=10, ge=1, le=2000)
     diversity: Diversity = "q"
 
 

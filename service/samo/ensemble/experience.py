@@ -1,6 +1,6 @@
 """Problems described by features, and how each algorithm scored on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -52,6 +52,8 @@ class Experience:
     feature_names: tuple[str, ...]
     key_features: Bools
     """The features known to matter most, which weigh more in distances."""
+    feature_groups: dict[str, list[int]] = field(default_factory=dict)
+    """The features' positions by where they come from, for methods that fuse views."""
 
     def take(self, rows: Ints) -> "Experience":
         return replace(

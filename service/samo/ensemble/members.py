@@ -53,6 +53,12 @@ def _tree_model(spec: MemberSpec) -> Any:
             return ExtraTreesRegressor(**parameters)
 
 
+def _network(spec: MemberSpec, lesson: Lesson) -> Member:
+    from samo.ensemble.networks import fit_network
+
+    return fit_network(spec, lesson)
+
+
 _FITTERS: dict[MemberKind, Callable[[MemberSpec, Lesson], Member]] = {
     "knn_vote": fit_voter,
     "svm_vote": fit_voter,
@@ -62,4 +68,7 @@ _FITTERS: dict[MemberKind, Callable[[MemberSpec, Lesson], Member]] = {
     "extra_trees": _trees,
     "xgboost": _trees,
     "lightgbm": _trees,
+    "mgf": _network,
+    "embrace": _network,
+    "coadmu": _network,
 }

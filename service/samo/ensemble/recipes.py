@@ -1,7 +1,8 @@
-"""All that differs between the `default` and `paper` recipes."""
+"""All that differs between the recipes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -13,6 +14,16 @@ from samo.ensemble.experience import Cases, Experience, centred
 from samo.names import RecipeName
 
 Baseline = Callable[[Cases], Floats]
+
+NETWORK_TRAINING: dict[str, Any] = {
+    "width": 32,
+    "dropout": 0.2,
+    "learning_rate": 0.001,
+    "weight_decay": 0.01,
+    "max_epochs": 30,
+    "patience": 5,
+}
+"""For fusion networks on a few hundred cases."""
 
 _BASELINE_PENALTY = 10.0
 _OWN_SLOPE_SCALE = 0.3
@@ -55,6 +66,17 @@ def _score_predictors(seed: int) -> list[MemberSpec]:
             sees="key",
             shared=True,
         ),
+    ]
+
+
+def _with_networks(seed: int) -> list[MemberSpec]:
+    training = NETWORK_TRAINING | {"random_state": seed}
+    return [
+        *_score_predictors(seed),
+        MemberSpec(kind="mgf", parameters=training, sees="all"),
+        MemberSpec(kind="embrace", parameters=training, sees="all"),
+        # The last group is the most telling: the probe, or without it the contrasts.
+        MemberSpec(kind="coadmu", parameters=training | {"primary": -1}, sees="all"),
     ]
 
 
@@ -118,4 +140,5 @@ def _error_rate(merits: Floats, experience: Experience) -> float:
 RECIPES: dict[RecipeName, Recipe] = {
     "default": Recipe(_score_predictors, _linear_baseline, _smooth_regret, averaged=5),
     "paper": Recipe(bootstrapped_voters, _tie_breaker, _error_rate, averaged=1),
+    "fusion": Recipe(_with_networks, _linear_baseline, _smooth_regret, averaged=5),
 }
