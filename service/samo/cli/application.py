@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
-from samo.cli import advising, keys, metabase, serving, training
+from samo.cli import advising, keys, metabase, serving, study, training, views
 from samo.cli.text import printable
 from samo.errors import InputError, NotFoundError, SamoError, describe_invalid
 
@@ -49,5 +49,7 @@ app = typer.Typer(
 app.add_typer(advising.app)
 app.add_typer(serving.app)
 app.add_typer(training.app)
+app.add_typer(views.app)
 app.add_typer(metabase.app, name="metabase")
+app.add_typer(study.app, name="study")
 app.add_typer(keys.app, name="keys")

@@ -103,10 +103,12 @@ def _curves(acquisition: Acquisition) -> None:
             for order, points in acquisition.curves.items()
         ),
     )
-    best = max(means, key=means.__getitem__)
-    if round(means[best], 3) > round(means["benefit"], 3):
-        remedy = "sort the --rows file by confidence" if best != "random" else "trust no ranking"
-        say(f"On this table, {_ORDERS[best]} order did better than benefit order: {remedy}.")
+    best, curve = max(means, key=means.__getitem__), acquisition.curves["benefit"]
+    if curve[-1].accuracy <= curve[0].accuracy:
+        say("Acquiring it for every row did not raise the accuracy, so the ranking says little.")
+    elif round(means[best], 3) > round(means["benefit"], 3):
+        remedy = "" if best == "random" else " To follow it, sort the --rows file by confidence."
+        say(f"On this table, {_ORDERS[best]} order did better than benefit order.{remedy}")
 
 
 def _rows(acquisition: Acquisition) -> None:
