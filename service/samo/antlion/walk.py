@@ -71,7 +71,7 @@ def _freed(on: Bools, elapsed: float, rng: np.random.Generator, factor: int = 1)
     rate for all would pull every selection towards half of the coordinates.
     """
     most = _MOST_FREED_FIRST * (_MOST_FREED_LAST / _MOST_FREED_FIRST) ** elapsed
-    size = max(np.count_nonzero(on), 2)
+    size = max(int(on.sum()), 2)
     freed = np.zeros(len(on), bool)
     while not freed.any():
         shares = _LEAST_FREED * (most / _LEAST_FREED) ** rng.random(2)

@@ -81,7 +81,7 @@ def _table(name: str, title: str, fronts: dict[str, list[Front]]) -> Table:
             # A t-test, since a few seeds have too few sign patterns for a permutation test.
             ttest_1samp(leads, 0).pvalue if np.ptp(leads) else np.nan,
         )
-        return dict(zip(_FORMATS, figures, strict=True))
+        return dict(zip(_FORMATS, map(float, figures), strict=True))
 
     rows = {label: row(own) for label, own in fronts.items()}
     return Table(name=name, title=title, formats=_FORMATS, rows=rows)

@@ -9,8 +9,9 @@ from typer.testing import CliRunner
 from samo.cli.application import app
 from samo.ensemble.blueprint import SearchSettings
 from samo.study.aslib import crossvalidation, selectors
+from samo.study.aslib.contrasts import fit_contrasts
 from samo.study.aslib.crossvalidation import FoldRun, pick
-from samo.study.aslib.inputs import Describer, find_landmarks
+from samo.study.aslib.inputs import Describer
 from samo.study.aslib.report import report
 from samo.study.aslib.scenario import read_scenario
 from tests.study.aslib.scenarios import RUNTIME, name_of, write_arff, write_planted
@@ -98,14 +99,15 @@ def test_without_a_gap_none_is_closed(tmp_path):
     assert (result.gap_closed, result.gap_closed_interval, result.p_value) == (None, None, 1)
 
 
-def test_landmarks_follow_the_best_score_and_are_no_copies():
-    best, first, second = np.random.default_rng(0).normal(size=(3, 200))
-    features = np.column_stack(
-        [best + first, -best + second / 2, 3 * (best + first), first * second]
-    )
-    landmarks, signs = find_landmarks(scale(features), best)
-    assert (landmarks % 2).tolist() == [1, 0]
-    assert signs.tolist() == [-1, 1]
+def test_the_first_contrast_is_the_one_that_decides_and_copies_are_left_out():
+    best, suits, *others = np.random.default_rng(0).normal(size=(4, 200))
+    landmarks = [best + suits / 2, -best, best + others[0], -3 * best]
+    features = scale(np.column_stack([*landmarks, others[1]]))
+    regret = 0.05 * np.column_stack([suits > 0, suits < 0])
+    contrasts = fit_contrasts(features, best, regret, np.full(200, 0.04))(features)
+    assert abs(np.corrcoef(contrasts[:, 0], suits)[0, 1]) > 0.9
+    assert contrasts.shape[1] == 2
+    assert fit_contrasts(features[:, 4:], best, regret, np.ones(200))(features[:, 4:]).size == 0
 
 
 def test_the_unit_of_the_scores_does_not_matter():

@@ -7,12 +7,10 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats
 from samo.ensemble.experience import POINT, Cases, Experience, regret_of
+from samo.study.aslib.contrasts import fit_contrasts
 
-_LANDMARKS = 7
-_LANDMARK_CORRELATION = 0.5
-_TWIN_CORRELATION = 0.95
 # The ensemble's constants suit points of accuracy, so regret is brought to the meta-base's size.
 _SINGLE_BEST_REGRET = 1.5 * POINT
 _TYPICAL_NOISE = 4 * POINT
@@ -29,15 +27,18 @@ class Describer:
         self._standardise = make_pipeline(
             SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler()
         )
-        self._landmarks, self._signs = find_landmarks(
-            self._standardise.fit_transform(features), scores.max(axis=1)
+        regret = scores.max(axis=1, keepdims=True) - scores
+        regret *= _SINGLE_BEST_REGRET / (regret.mean(axis=0).min() or regret.mean() or 1)
+        self._contrasts = fit_contrasts(
+            self._standardise.fit_transform(features),
+            scores.max(axis=1),
+            regret,
+            np.full(len(scores), _TYPICAL_NOISE),
         )
         widened = self._with_contrasts(features)
         self._sorted = [np.sort(column[~np.isnan(column)]) for column in widened.T]
         self._is_contrast = np.arange(widened.shape[1]) >= features.shape[1]
 
-        regret = scores.max(axis=1, keepdims=True) - scores
-        regret *= _SINGLE_BEST_REGRET / (regret.mean(axis=0).min() or regret.mean() or 1)
         # Where the algorithms are far apart as a rule, a given regret says less.
         spread = np.log(np.median(regret_of(-regret), axis=1) + _TYPICAL_NOISE / 10)
         self._spread = Ridge(_NOISE_PENALTY).fit(
@@ -64,10 +65,7 @@ class Describer:
         )
 
     def _with_contrasts(self, features: Floats) -> Floats:
-        """Landmarks mostly say how hard an instance is; their differences say what suits it."""
-        landmarks = self._standardise.transform(features)[:, self._landmarks] * self._signs
-        first, second = np.triu_indices(len(self._landmarks), k=1)
-        return np.column_stack([features, landmarks[:, first] - landmarks[:, second]])
+        return np.column_stack([features, self._contrasts(self._standardise.transform(features))])
 
     def _normal_scores(self, features: Floats) -> Floats:
         """Each value's mid-rank in training, as a normal deviate; 0 where it is missing."""
@@ -78,20 +76,3 @@ class Describer:
             for known, column in zip(self._sorted, widened.T, strict=True)
         ]
         return np.where(np.isnan(widened), 0, ndtri(np.column_stack(shares)))
-
-
-def find_landmarks(standardised: Floats, best_scores: Floats) -> tuple[Ints, Floats]:
-    """The features that follow the best score most closely, and in which direction.
-
-    A near copy of one already taken is passed over, or one learner's variants would fill the list.
-    """
-    count = len(standardised)
-    correlations = StandardScaler().fit_transform(best_scores[:, None])[:, 0] @ standardised / count
-    taken: list[int] = []
-    for feature in np.argsort(-np.abs(correlations), kind="stable"):
-        if len(taken) == _LANDMARKS or abs(correlations[feature]) < _LANDMARK_CORRELATION:
-            break
-        likeness = standardised[:, feature] @ standardised[:, taken] / count
-        if (np.abs(likeness) < _TWIN_CORRELATION).all():
-            taken.append(feature)
-    return np.array(taken, np.int64), np.sign(correlations[taken])
