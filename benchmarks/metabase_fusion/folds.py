@@ -1,0 +1,181 @@
+"""What is measured on each of the outer folds of `samo evaluate`, for accuracy."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from pydantic import BaseModel
+
+from samo import bundled
+from samo.advisor.fitted import FittedModel
+from samo.advisor.gate import Benefit
+from samo.advisor.inputs import Describer
+from samo.advisor.model import Plan
+from samo.advisor.readings import matrix_of
+from samo.advisor.similar import embedded_distances, neighbour_merits, plain_distances
+from samo.advisor.snapshot import KnownDataset, Snapshot, Values
+from samo.advisor.targets import score_matrix
+from samo.advisor.training import fit_fold, outer_folds, training_datasets
+from samo.arrays import Floats
+from samo.ensemble.experience import Cases, Fold, regret_of
+from samo.ensemble.judging import regret_of_picks
+from samo.ensemble.panel import Panel
+from samo.ensemble.recipes import RECIPES
+from samo.ensemble.selector import Committee, whole_pool
+from samo.metafeatures.names import FAMILIES
+from samo.store.entries import snapshot_of
+from samo.store.folder import Metabase, read_folder
+
+NETWORKS = ("mgf", "embrace", "coadmu")
+SHARES = (0.25, 0.5, 0.75)
+
+
+class Trial(BaseModel, frozen=True):
+    study: str
+    probe: bool
+    fold: int
+
+    def rows(self) -> Fold:
+        return outer_folds(datasets())[self.fold]
+
+    def split(self) -> list[list[KnownDataset]]:
+        return [[datasets()[row] for row in rows] for rows in self.rows()]
+
+    def regret(self, merits: Floats) -> Floats:
+        return regret_of_picks(merits, regret_of(score_matrix(self.split()[1], "accuracy")))
+
+
+class Outcome(BaseModel, frozen=True):
+    columns: dict[str, list[float]]
+    """A value for each test dataset."""
+    seated: dict[str, list[bool]] = {}
+    """For each kind of member, whether each of the model's ensembles has one."""
+
+
+@cache
+def shipped() -> Metabase:
+    return read_folder(bundled.METABASE)
+
+
+@cache
+def snapshot() -> Snapshot:
+    return snapshot_of(shipped().entries)
+
+
+@cache
+def datasets() -> list[KnownDataset]:
+    return training_datasets(snapshot(), "accuracy")
+
+
+def run(trial: Trial) -> Outcome:
+    return STUDIES[trial.study](trial)
+
+
+def _default(trial: Trial) -> Outcome:
+    fitted = fit_fold(datasets(), trial.rows(), Plan(probe=trial.probe))
+    return Outcome(columns=_answers(trial, fitted))
+
+
+def _without_complexity(trial: Trial) -> Outcome:
+    gaps = dict.fromkeys(FAMILIES["complexity"])
+    blind = [_with(dataset, gaps) for dataset in datasets()]
+    train, test = trial.rows()
+    fitted = fit_fold(blind, (train, test), Plan(probe=trial.probe))
+    forecast = fitted.forecast_known([blind[row] for row in test])
+    confidence = forecast.probability_best.max(axis=1)
+    return Outcome(columns={"regret": trial.regret(forecast.merits), "confidence": confidence})
+
+
+def _fusion(trial: Trial) -> Outcome:
+    fitted = fit_fold(datasets(), trial.rows(), Plan(recipe="fusion", probe=trial.probe))
+    panel, cases = fitted.selector.panel, fitted.describer.known_cases(trial.split()[1])
+    kinds = np.array([spec.kind for spec in panel.pool])
+    everything = np.ones(cases.features.shape[1], bool)
+    alone = {kind: Committee(panel, [(everything, 1.0 * (kinds == kind))]) for kind in kinds}
+    columns = _answers(trial, fitted)
+    columns |= {kind: trial.regret(committee.merits(cases)) for kind, committee in alone.items()}
+    for group, imputed in _imputed(trial, fitted.describer).items():
+        features = imputed.features.copy()
+        features[:, panel.experience.feature_groups[group]] = np.nan
+        for how, given in (("imputed", imputed), ("absent", replace(imputed, features=features))):
+            columns[f"embrace, {group} {how}"] = trial.regret(alone["embrace"].merits(given))
+    chosen = np.array([point.weights for point in fitted.blueprint.front if point.chosen])
+    return Outcome(
+        columns=columns, seated={kind: chosen[:, kinds == kind].any(axis=1) for kind in NETWORKS}
+    )
+
+
+def _similar(trial: Trial) -> Outcome:
+    train, test = trial.split()
+    describer = Describer(train, plan := Plan(probe=trial.probe))
+    panel, cases = (
+        Panel(describer.experience, RECIPES[plan.recipe], []),
+        describer.known_cases(test),
+    )
+    finders = {
+        "Plain distance": plain_distances(panel),
+        "MFMDL": embedded_distances(panel, plan.seed),
+        "Single fusion": embedded_distances(panel, plan.seed, fusion_layers=1),
+    }
+    return Outcome(
+        columns={
+            name: trial.regret(neighbour_merits(panel, distances(cases)))
+            for name, distances in finders.items()
+        }
+    )
+
+
+def _gate(trial: Trial) -> Outcome:
+    """Which datasets get the probe or, where there is none, the complexity family."""
+    train, test = trial.split()
+    describer = Describer(train, plan := Plan(probe=trial.probe))
+    costly = "probe" if trial.probe else "complexity"
+    # The contrasts are derived from complexity too.
+    barred = {"probe"} if trial.probe else {"complexity", "contrasts"}
+    held = [group for group in describer.experience.feature_groups if group not in barred]
+    benefit = Benefit(describer.experience, held, costly, plan.seed)
+    own = benefit(describer.known_cases(test))
+    return Outcome(columns={str(s): 1.0 * (own >= benefit.threshold(s)) for s in SHARES})
+
+
+def _answers(trial: Trial, fitted: FittedModel) -> dict[str, Floats]:
+    cases, panel = fitted.describer.known_cases(trial.split()[1]), fitted.selector.panel
+    forecast = fitted.forecast(cases)
+    return {
+        "regret": trial.regret(forecast.merits),
+        "confidence": forecast.probability_best.max(axis=1),
+        "whole pool": trial.regret(whole_pool(panel).merits(cases)),
+        "baseline": trial.regret(panel.view(cases).baseline),
+        **{
+            f"{group} imputed": trial.regret(fitted.selector.merits(imputed))
+            for group, imputed in _imputed(trial, fitted.describer).items()
+        },
+    }
+
+
+def _imputed(trial: Trial, describer: Describer) -> dict[str, Cases]:
+    """The test cases with training medians for one family, also in all that derives from it."""
+    train, test = trial.split()
+    return {
+        family: describer.known_cases([_with(dataset, medians) for dataset in test])
+        for family, medians in ((f, _medians(train, names)) for f, names in FAMILIES.items())
+    }
+
+
+def _medians(train: Sequence[KnownDataset], names: Sequence[str]) -> Values:
+    medians = np.nanmedian(matrix_of([dataset.features for dataset in train], names), axis=0)
+    return dict(zip(names, medians.tolist(), strict=True))
+
+
+def _with(dataset: KnownDataset, values: Values) -> KnownDataset:
+    return dataset.model_copy(update={"features": dataset.features | values})
+
+
+STUDIES = {
+    "similar": _similar,
+    "gate": _gate,
+    "default": _default,
+    "fusion": _fusion,
+    "without complexity": _without_complexity,
+}
