@@ -23,7 +23,7 @@ MemberKind = Literal[
 
 
 class SearchSettings(BaseModel, frozen=True):
-    """The search spends `ants` times `iterations` evaluations."""
+    """Each of the recipe's searches spends `ants` times `iterations` evaluations."""
 
     recipe: RecipeName = "default"
     seed: int = Field(default=0, ge=0, lt=2**31)
@@ -44,7 +44,7 @@ class MemberSpec(BaseModel, frozen=True):
 
 
 class FrontPoint(BaseModel, frozen=True):
-    """One non-dominated ensemble. Objectives come from the search's own folds, so they flatter."""
+    """An ensemble on one search's front. Its objectives are the search's own, so they flatter."""
 
     loss: float
     similarity: float = Field(description="The diversity indicator; lower is more diverse")

@@ -32,7 +32,7 @@ def fit_contrasts(
     def differences(features: Floats, between: Ints) -> Floats:
         aligned = features * np.sign(correlations)
         # Rounded, or the ranks of a feature less its copy would be those of rounding errors.
-        return (aligned[:, between[0]] - aligned[:, between[1]]).round(9)
+        return np.asarray(aligned[:, between[0]] - aligned[:, between[1]]).round(9)
 
     if pairs.size:
         ranks = scale(rankdata(differences(standardised, pairs), axis=0))

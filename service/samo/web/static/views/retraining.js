@@ -6,6 +6,7 @@ import { action, attempt, card, field, problem, progress, select, tag } from "..
 import { METRICS, percent, points } from "../words.js";
 
 const STORED_AS = "samo-retrain";
+const RECIPES = { default: "Default", paper: "As in the paper", fusion: "With fusion networks" };
 const ENDINGS = {
   succeeded: "Retraining has finished.",
   cancelled: "Retraining was stopped.",
@@ -32,9 +33,9 @@ export function retrainingCard(signal, onNewModel) {
       h(
         "div",
         { class: "stack" },
-        field("Recipe", select("recipe", { default: "Default", paper: "As in the paper" })),
+        field("Recipe", select("recipe", RECIPES)),
         field("Ants", number("ants", 20, 2, 500)),
-        field("Iterations", number("iterations", 20, 1, 2000)),
+        field("Iterations", number("iterations", 10, 1, 2000)),
         field("Seed", number("seed", 0, 0, 2 ** 31 - 1)),
       ),
     ),
