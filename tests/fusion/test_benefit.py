@@ -35,6 +35,18 @@ def test_only_the_benefit_isolates_the_rows_that_the_costly_view_solves(model):
     assert isolation(model.confidence(X)[:, 1]) < 0.9
 
 
+def test_a_row_that_the_held_view_is_sure_of_has_little_to_gain():
+    """Among many noisy columns, a network is sure of its training rows and errs on others."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=1200)
+    held, costly = (np.eye(3, width)[y] * gap for width, gap in ((40, 2.5), (3, 8)))
+    rows = np.hstack([held, costly]) + rng.normal(size=(len(y), 43))
+    model = ViewBenefit([range(40), range(40, 43)]).fit(rows[:200], y[:200])
+    confidence = model.predict_proba(rows[200:], acquired=False).max(axis=1)
+    benefit = model.benefit(rows[200:])
+    assert benefit[confidence > 0.99].max() < 0.05 < benefit[confidence < 0.6].mean()
+
+
 @pytest.mark.parametrize("contents", [np.nan, np.inf, "not measured"])
 def test_scoring_never_reads_the_costly_view(model, contents):
     rows = X.astype(object)

@@ -54,13 +54,17 @@ class ViewBenefit(ViewClassifier):
 
         # On its own training rows a classifier is nearly always sure and right.
         truth, order = np.empty((len(rows), 2)), shuffled_by_class(labels.classes, rng)
+        opinions = np.empty((len(rows), 1 + len(self.classes_)), np.float32)
         for fold in (order[start::_FOLDS] for start in range(min(_FOLDS, len(rows)))):
             stranger = self._fit_classifiers(rows, labels, np.delete(everything, fold), rng)
             truth[fold] = np.exp(_of_true_class(stranger, rows, labels, fold)[:, [_HELD, _FUSED]])
+            # Paired with these errors, the final network's opinion would teach that sure rows fail.
+            opinions[fold] = apply(stranger, rows[fold], "held_opinion")
 
+        clues = np.hstack([opinions, apply(self.network_, rows, "held_features")])
         self.critic_ = self._supervise(
-            Predictor(Confidence(self.width, rng), probabilities=False),
-            apply(self.network_, rows, "held_features"),
+            Predictor(Confidence(clues.shape[1], self.width, rng), probabilities=False),
+            clues,
             Targets(truth, False, labels.classes, labels.weights),
             validation_split(labels.classes, self.validation_fraction, rng),
             rng,
@@ -77,8 +81,8 @@ class ViewBenefit(ViewClassifier):
         from samo.neural.training import apply
 
         rows = self._rows(X, acquired=False)
-        features = apply(self.network_, rows, "held_features")
-        return apply(self.critic_, features).astype(np.float64)
+        clues = [apply(self.network_, rows, part) for part in ("held_opinion", "held_features")]
+        return apply(self.critic_, np.hstack(clues)).astype(np.float64)
 
     def predict_proba(self, X: Any, acquired: Any = None) -> Floats:
         """Fused where the costly view is `acquired`, and from the held views elsewhere.

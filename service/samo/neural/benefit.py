@@ -8,6 +8,8 @@ import numpy as np
 from samo.neural.layers import Affine, Key, PerView, Projection, dropout, parameter, through
 from samo.neural.supervised import Body
 
+_SUREST = 0.9999
+
 
 class LateFusion(eqx.Module):
     """Gives log-probabilities (rows, 3, classes): the held view's, the costly view's, the fused."""
@@ -40,19 +42,35 @@ class LateFusion(eqx.Module):
         return jnp.concatenate([alone, fused], axis=1)
 
     def held_features(self, rows: jax.Array) -> jax.Array:
-        return jax.nn.relu(self.project(rows))[:, 0]
+        """The held view's hidden units, at unit length so that the critic overfits them slowly."""
+        hidden = jax.nn.relu(self.project(rows))[:, 0]
+        return hidden * jax.lax.rsqrt(jnp.square(hidden).sum(-1, keepdims=True) + 1e-12)
+
+    def held_opinion(self, rows: jax.Array) -> jax.Array:
+        """The log-odds that the held classifier expects for the true class, then its probabilities.
+
+        If those are calibrated, the true class's is on average the sum of their squares.
+        """
+        chances = jnp.exp(self(rows)[:, 0])
+        expected = jnp.square(chances).sum(-1, keepdims=True).clip(1 - _SUREST, _SUREST)
+        return jnp.hstack([jnp.log(expected / (1 - expected)), chances])
 
     def loss(self, key: Key, rows: jax.Array, one_hot: jax.Array) -> jax.Array:
         return -(self(rows, key) * one_hot[:, None]).sum((1, 2)).mean()
 
 
 class Confidence(Body):
-    """From the held view's features, the true class's probability before and after fusion."""
+    """From the held opinion and features, the true class's probability before and after fusion.
+
+    Both start at what the held classifier expects of itself, and the layers learn corrections.
+    A few hundred rows are too few to learn from scratch that a sure row has little to gain.
+    """
 
     layers: list[Affine]
 
-    def __init__(self, width: int, rng: np.random.Generator) -> None:
-        self.layers = [Affine(width, outputs, rng) for outputs in (width, width, 2)]
+    def __init__(self, inputs: int, width: int, rng: np.random.Generator) -> None:
+        last = jax.tree.map(jnp.zeros_like, Affine(width, 2, rng))
+        self.layers = [Affine(inputs, width, rng), Affine(width, width, rng), last]
 
     def __call__(self, rows: jax.Array, key: Key = None) -> jax.Array:
-        return jax.nn.sigmoid(through(self.layers, rows))
+        return jax.nn.sigmoid(rows[:, :1] + through(self.layers, rows))
