@@ -55,6 +55,6 @@ def _print_report(report: "Report") -> None:
     say(title)
     print_table(header, rows)
     say()
-    say(f"samo against the random forest: p = {report.p_value_against_forest:.4f}.")
+    say(f"samo against the random forest: p = {report.p_value_against_forest:.2g}.")
     for note in report.notes:
         say(note)

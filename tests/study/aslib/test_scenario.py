@@ -57,6 +57,21 @@ def test_only_a_selector_pays_for_the_default_steps_and_what_they_require(folder
     assert scenario.charged[:4].tolist() == expected
 
 
+def test_default_steps_may_describe_the_algorithms(folder):
+    plain = read_scenario(folder)
+    steps = {"code": {"provides": ["lines"]}}
+    describe(folder, default_steps=["basic", "code"], algorithm_feature_steps=steps)
+    scenario = read_scenario(folder)
+    assert scenario.id == plain.id
+    assert scenario.notes == ["The features that describe algorithms are not used."]
+
+
+def test_a_name_is_the_same_with_double_quotes_on_some_lines(folder):
+    plain = read_scenario(folder)
+    edit(folder / "algorithm_runs.arff", "i00003,1,left", 'i00003,1,"left"')
+    assert read_scenario(folder).id == plain.id
+
+
 @pytest.mark.parametrize(("maximize", "worst"), [(True, 15.5), (False, 20)])
 def test_a_missing_quality_is_the_instances_worst(folder, maximize, worst):
     describe(folder, maximize=maximize)

@@ -42,6 +42,7 @@ class Description(BaseModel):
     algorithm_cutoff_time: _Seconds = 0
     features_cutoff_time: _Seconds = 0
     feature_steps: dict[str, Step]
+    algorithm_feature_steps: dict[str, Step] = {}
     default_steps: _List[str]
 
     @model_validator(mode="after")
@@ -60,8 +61,9 @@ class Description(BaseModel):
         return self
 
     def steps(self) -> list[str]:
-        """The default steps, and those that they require."""
-        steps = list(dict.fromkeys(self.default_steps))
+        """The default steps that describe instances, and those that they require."""
+        of_algorithms = self.algorithm_feature_steps.keys() - self.feature_steps.keys()
+        steps = [step for step in dict.fromkeys(self.default_steps) if step not in of_algorithms]
         for step in steps:
             if step not in self.feature_steps:
                 raise ValueError(f"The step {quoted(step)} is not among the feature_steps")

@@ -76,7 +76,7 @@ def _row(name: str, record: Record) -> list[str]:
         percent(record.gap_closed),
         " to ".join(map(percent, record.gap_closed_interval or [None])),
         ", ".join(map(percent, record.gap_closed_by_seed)),
-        f"{record.p_value:.4f}",
+        f"{record.p_value:.2g}",
     ]
 
 

@@ -63,6 +63,8 @@ def read_scenario(folder: Path, measure_name: str | None = None) -> Scenario:
     with _reading(folder / "description.txt") as path:
         description = read_description(path)
         measure = description.measure(measure_name)
+    if description.algorithm_feature_steps:
+        notes.append("The features that describe algorithms are not used.")
     with _reading(folder / "algorithm_runs.arff") as path:
         runs = _runs(Relation(path, "algorithm"), measure)
         performance = _performance(runs, measure, notes)
