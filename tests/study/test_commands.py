@@ -40,6 +40,7 @@ def test_optimizers_writes_tables_and_a_plot_and_runs_nothing_twice(tmp_path):
     assert float(saved["accuracy"]) == volumes["hybrid"]["accuracy"]
     cell = f"{volumes['hybrid']['accuracy']:.3f} (0.209)"
     assert cell in (out / "optimizers.md").read_text()
+    assert tables["leads"]["note"] in (out / "optimizers.md").read_text()
     assert (out / "fronts.png").read_bytes().startswith(b"\x89PNG")
 
     written = {path: path.stat().st_mtime_ns for path in (out / "runs").iterdir()}
@@ -52,6 +53,7 @@ def test_learners_reports_samo_on_both_kinds_of_fold():
     errors = {name: row["accuracy"] for name, row in tables["error"]["rows"].items()}
     assert {"samo_own_folds", "samo_outer_folds", "default", "most_frequent"} < errors.keys()
     assert len(errors) == 13
+    assert "flatters" in tables["error"]["note"]
     assert sum(row["accuracy"] for row in tables["wins"]["rows"].values()) == 30
     lead = tables["leads"]["rows"]["cart"]["over most_frequent"]
     assert lead == pytest.approx(errors["most_frequent"] - errors["cart"])
@@ -63,6 +65,13 @@ def test_sensitivity_varies_one_thing_at_a_time():
     assert tables["indicators"]["rows"]["q"] == tables["pool"]["rows"]["30"] == usual
     assert len(tables["indicators"]["rows"]) == 5
     assert tables["ablations"]["rows"]["no ensemble_selection"]["members"] == 30
+
+
+@pytest.mark.parametrize("name", ["optimizers.md", "learners-error.csv", "fronts.png"])
+def test_a_users_file_is_not_overwritten(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert name in study("optimizers", *TINY, "--out", ".", code=2).stderr
+    assert (tmp_path / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize(

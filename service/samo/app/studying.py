@@ -14,6 +14,7 @@ from samo.study.paper import paper_part
 from samo.study.report import Report
 from samo.study.runs import Runs
 
+_RUNS = "runs"
 _STUDIES = {
     "optimizers": optimizers.study,
     "learners": learners.study,
@@ -31,15 +32,26 @@ def run_study(
     progress: Progress,
 ) -> Report:
     """Writes the tables and plots to `out`, and each finished run to `out/runs`."""
+    _spare_other_files(out)
     snapshot = _comparable(service.snapshot(), design, all_datasets)
     with background_pool(service.settings) as pool:
-        runs = Runs(out / "runs", snapshot.id, pool, progress)
+        runs = Runs(out / _RUNS, snapshot.id, pool, progress)
         tables, plots = _STUDIES[name](snapshot.datasets, design, runs)
     report = Report(study=name, datasets=len(snapshot.datasets), design=design, tables=tables)
     report.write(out)
     for file_name, plot in plots.items():
         plot.savefig(out / file_name)
     return report
+
+
+def _spare_other_files(out: Path) -> None:
+    """A folder with runs is the studies' own, and they may write their tables there again."""
+    if any((out / _RUNS).glob("*.json")):
+        return
+    patterns = [name + ending for name in _STUDIES for ending in (".md", "-*.csv")]
+    for pattern in (*patterns, optimizers.PLOT_FILE):
+        for path in out.glob(pattern):
+            raise InputError(f"A study could overwrite {path}. Move it, or choose another --out.")
 
 
 def _comparable(snapshot: Snapshot, design: Design, all_datasets: bool) -> Snapshot:

@@ -25,8 +25,10 @@ def _add_study(name: str, purpose: str, usual_metrics: Sequence[Metric]) -> None
             Option("--metric", metavar="METRIC", help=f"{METRIC_HELP} Repeatable."),
         ] = None,
         seeds: Annotated[int, Option(metavar="N", help="Repeat with seeds 0 to N - 1.")] = 3,
-        ants: Annotated[int, Option(metavar="N", help="Each optimizer's population.")] = 20,
-        iterations: Annotated[int, Option(metavar="N", help="Iterations of each search.")] = 50,
+        ants: Annotated[int, Option(metavar="N", help="Population in the paper recipe.")] = 20,
+        iterations: Annotated[
+            int, Option(metavar="N", help="Iterations in the paper recipe.")
+        ] = 50,
         all_datasets: Annotated[
             bool, Option("--all-datasets", help="Use the whole meta-base, not the paper's part.")
         ] = False,
@@ -64,6 +66,8 @@ def _print_report(report: "Report") -> None:
         say()
         say(table.title)
         print_table(table.header, table.lines)
+        if table.note:
+            say(table.note)
 
 
 _add_study("optimizers", "Compare the hybrid ant lion optimizer with five rivals.", PAPER_METRICS)

@@ -24,6 +24,11 @@ from samo.study.searches import Front, Search, run_search
 from samo.study.significance import holm, paired_p_value
 
 _OWN_FOLDS, _OUTER_FOLDS, _BASELINE = "samo_own_folds", "samo_outer_folds", "most_frequent"
+_WHO_IS_WHO = (
+    f"{_OWN_FOLDS} is scored on the folds that its search optimised, which flatters it; all others"
+    " on outer folds. The default recipe searches with its own budget, and only `default` sees the"
+    f" probe. A pick that ties for best is right. The brackets of {_BASELINE} follow from Table 4."
+)
 
 
 class Round(Budget, frozen=True):
@@ -49,8 +54,10 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     }
     learners = list(dict.fromkeys(learner for learner, _ in picks))
 
-    def table(name: str, title: str, measure: Callable[[str, Metric], float]) -> Table:
-        return by_target(name, title, ".1f", learners, design.metrics, measure)
+    def table(
+        name: str, title: str, measure: Callable[[str, Metric], float], note: str = ""
+    ) -> Table:
+        return by_target(name, title, ".1f", learners, design.metrics, measure, note)
 
     def macro(score: Callable[..., float]) -> Callable[[str, Metric], float]:
         return lambda learner, m: 100 * _macro(score, picks[learner, m], regret[m])
@@ -61,7 +68,7 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     wrong = {key: 100.0 * (own > 0).mean(axis=0) for key, own in lost.items()}
     tables = [
         by_target("wins", "Wins (Table 4)", ".0f", ALGORITHMS, design.metrics, wins),
-        table("error", "Error rate, % (Table 11)", lambda *key: wrong[key].mean()),
+        table("error", "Error rate, % (Table 11)", lambda *key: wrong[key].mean(), _WHO_IS_WHO),
         table("precision", "Precision, % (Table 12)", macro(precision_score)),
         table("recall", "Recall, % (Table 13)", macro(recall_score)),
         table("f1", "F1, % (Table 14)", macro(f1_score)),
@@ -146,4 +153,5 @@ def _leads(errors: dict[str, Floats], families: Ints) -> Table:
         title="Lead in error rate, points, over all targets",
         formats=dict(zip(rows[_BASELINE], (".1f", ".4f") * 2, strict=True)),
         rows=rows,
+        note="Two-sided permutation tests by family of datasets, with Holm's correction.",
     )

@@ -16,9 +16,11 @@ from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
 from samo.study.searches import Front, Search, run_search
 from samo.study.significance import holm, paired_p_value
+from samo.tables.wording import counted
 
 # The sensitivity study shows that the genetic algorithms do better on the composite encoding.
 OPTIMIZERS = ("hybrid", "malo", "nsga2_composite", "smpso", "spea2_composite", "random")
+PLOT_FILE = "fronts.png"
 
 Fronts = dict[tuple[str, Metric], list[Front]]
 """For each optimizer and target, one front for each seed."""
@@ -47,14 +49,14 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     hypervolumes = table("hypervolume", "Hypervolume (Table 9)", ".3f", lambda f: f.hypervolume)
     tables = [
         table("search_error", "Lowest error rate, % (Table 5)", ".1f", lambda f: 100 * f.error),
-        table("diversity", "Lowest Q statistic (Table 6)", ".2f", lambda f: f.diversity),
+        table("diversity", "Lowest Q statistic (Table 6)", ".3f", lambda f: f.diversity),
         table("pareto_solutions", "Pareto solutions (Table 7)", ".1f", lambda f: len(f.points)),
-        by_target("non_dominance_ratio", "NR (Table 8)", ".2f", OPTIMIZERS, design.metrics, shares),
+        by_target("non_dominance_ratio", "NR (Table 8)", ".3f", OPTIMIZERS, design.metrics, shares),
         hypervolumes,
         table("spacing", "Spacing (Table 10)", ".3f", lambda f: spacing(np.array(f.points))),
         _leads(fronts, design.metrics, hypervolumes),
     ]
-    return tables, {"fronts.png": plot_fronts(first_seed)}
+    return tables, {PLOT_FILE: plot_fronts(first_seed)}
 
 
 def _non_dominance_ratio(fronts: Fronts, optimizer: str, metric: Metric) -> float:
@@ -83,7 +85,7 @@ def _leads(fronts: Fronts, metrics: Sequence[Metric], hypervolumes: Table) -> Ta
     }
     return Table(
         name="leads",
-        title=f"The hybrid optimizer's lead over {len(volume_leads[0])} paired runs",
+        title=f"The hybrid optimizer's lead in {counted(len(volume_leads[0]), 'paired run')}",
         formats=dict(zip(columns, (".2f", ".0f", ".0f", ".4f", ".1f", ".4f"), strict=True)),
         rows={
             rival: {column: values[at] for column, values in columns.items()}
@@ -94,4 +96,6 @@ def _leads(fronts: Fronts, metrics: Sequence[Metric], hypervolumes: Table) -> Ta
             for rival in rivals
             if rival in theirs
         },
+        note="Two-sided permutation tests of runs paired by target and seed, with Holm's"
+        " correction. Errors are in points, by the search's own folds.",
     )

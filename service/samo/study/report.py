@@ -22,6 +22,7 @@ class Table(BaseModel, frozen=True):
     formats: dict[str, str] = Field(exclude=True, description="Each column, and how to print it")
     rows: dict[str, Row]
     published: dict[str, Row] = Field(default={}, description="The paper's figures, where any")
+    note: str = Field(default="", description="What a reader must know to judge the figures")
 
     @property
     def header(self) -> list[str]:
@@ -55,6 +56,7 @@ class Report(BaseModel, frozen=True):
             rule = ["---", *["--:"] * len(table.formats)]
             page += ["", f"## {table.title}", ""]
             page += [f"| {' | '.join(line)} |" for line in (table.header, rule, *table.lines)]
+            page += ["", table.note] if table.note else []
             path = folder / f"{self.study}-{table.name}.csv"
             with path.open("w", encoding="utf-8", newline="") as file:
                 writer = csv.DictWriter(file, ["method", *table.formats])
@@ -66,8 +68,8 @@ class Report(BaseModel, frozen=True):
     def scope(self) -> str:
         design = self.design
         return (
-            f"Datasets: {self.datasets}. Seeds: {design.seeds}. Evaluations in a search:"
-            f" {design.ants * design.iterations}. The paper's figures are in brackets."
+            f"Datasets: {self.datasets}. Seeds: {design.seeds}. Evaluations in a search of the"
+            f" paper recipe: {design.ants * design.iterations}. Published figures are in brackets."
         )
 
 
@@ -78,6 +80,7 @@ def by_target(
     methods: Sequence[str],
     metrics: Sequence[Metric],
     measure: Callable[[str, Metric], float],
+    note: str = "",
 ) -> Table:
     """One of the paper's tables: a row for each method, and a column for each target."""
     ours = {method: {metric: measure(method, metric) for metric in metrics} for method in methods}
@@ -92,6 +95,7 @@ def by_target(
             for method, row in theirs.items()
             if row.keys() >= set(metrics)
         },
+        note=note,
     )
 
 
