@@ -27,7 +27,6 @@ from samo.tables.names import distinct_names
 from samo.tables.reading import Table
 from samo.tables.wording import listed, quoted
 
-_DECIMAL = "."
 _MAJORITY = 500
 
 
@@ -51,7 +50,7 @@ class Replay:
             elif name in dates:
                 columns[at] = _Quantities(name, _DateNotation.of(cells, values, day_first))
             else:
-                columns[at] = _Quantities(name, _NumberNotation.of(cells, values))
+                columns[at] = _Quantities(name, _NumberNotation.of(cells, values, raw.decimal))
         return cls(columns)
 
     def features(self, raw: RawTable) -> pd.DataFrame:
@@ -94,7 +93,7 @@ class _Quantities:
 
     def read(self, cells: pa.ChunkedArray) -> Floats:
         try:
-            meaning = Levels.of(cells) if is_untyped(cells) else interpret(cells, _DECIMAL, None)
+            meaning = Levels.of(cells) if is_untyped(cells) else interpret(cells, None, None)
             values = self._typed(meaning) if isinstance(meaning, Numbers) else self._parsed(meaning)
         except InputError as error:
             raise InputError(f"In the column {quoted(self.name)}, {error}") from error
@@ -141,26 +140,28 @@ class _NumberNotation:
     """New texts are parsed among a majority of the table's, which settles mark, unit and scale."""
 
     precedents: pa.Array
+    decimal: str | None = "."
 
     @classmethod
-    def of(cls, cells: pa.ChunkedArray, values: pd.Series) -> Self:
-        if not is_untyped(cells) or plain_numbers(cells, _DECIMAL) is not None:
+    def of(cls, cells: pa.ChunkedArray, values: pd.Series, decimal: str | None) -> Self:
+        mark = decimal or "."
+        if not is_untyped(cells) or plain_numbers(cells, decimal) is not None:
             # Bare numbers show only whether a percentage among them would be a fraction.
-            return cls(pa.array(["0.5" if values.abs().max() <= 1 else "1.5"]))
+            return cls(pa.array([f"{0 if values.abs().max() <= 1 else 1}{mark}5"]), decimal)
         texts, became = _outcomes(cells, values)
         texts = texts.filter(~np.isnan(became))
         if not pc.any(pc.match_substring_regex(texts, "[.,]")).as_py():
             # Whole numbers show no mark, and would leave it to each batch.
-            texts = pc.replace_substring_regex(texts, r"^(\D*\d+)(\D*)$", r"\1.0\2")
-        return cls(texts)
+            texts = pc.replace_substring_regex(texts, r"^(\D*\d+)(\D*)$", rf"\1{mark}0\2")
+        return cls(texts, decimal)
 
     def parse(self, texts: pa.Array) -> Floats:
         majority = pa.concat_arrays([self.precedents] * (1 + _MAJORITY // len(self.precedents)))
-        settled = parse_numbers(majority, _DECIMAL)
+        settled = parse_numbers(majority, self.decimal)
 
         def among_majority(batch: pa.Array) -> Floats:
             if 2 * len(batch) <= len(majority):
-                values = parse_numbers(pa.concat_arrays([majority, batch]), _DECIMAL)
+                values = parse_numbers(pa.concat_arrays([majority, batch]), self.decimal)
                 if np.array_equal(values[: len(settled)], settled, equal_nan=True):
                     return values[len(settled) :]
             if half := len(batch) // 2:

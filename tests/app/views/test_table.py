@@ -111,3 +111,9 @@ def test_past_the_limits_rows_are_sampled_and_columns_refused(saved, monkeypatch
     monkeypatch.setattr(folding, "MOST_INPUTS", 8)
     with pytest.raises(LimitError, match="have 9 columns"):
         Purchase.of(table, "lab", seed=0)
+
+
+def test_unlabelled_rows_keep_a_decimal_mark_that_the_file_leaves_in_doubt(frame, saved):
+    frame["lab_a"] += 1.125
+    table = read(saved(sep=";", decimal=","), VIEWS)
+    assert table.features["size"].tolist() == frame["size"].tolist()

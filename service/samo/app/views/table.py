@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from samo.app.pipeline import Source
 from samo.app.views.definitions import locate
@@ -15,7 +14,6 @@ from samo.arrays import Bools, Ints
 from samo.errors import InputError
 from samo.notices import Notice
 from samo.tables.cells.levels import Levels
-from samo.tables.cells.values import is_untyped
 from samo.tables.formats.files import read_file
 from samo.tables.formats.raw import RawTable
 from samo.tables.names import distinct_names, find
@@ -120,13 +118,8 @@ def _read_further(
     known = table.dataset.features
     if not len(unlabelled):
         return known[:0], []
-    numeric = {column.name for column in table.report.columns if column.kind == "numeric"}
-    columns = [
-        _with_points(cells) if raw.decimal == "," and name in numeric else cells
-        for name, cells in zip(distinct_names(raw.names), raw.columns, strict=True)
-    ]
     old, new = (
-        RawTable(raw.names, [cells.take(rows) for cells in columns], raw.row_numbers[rows])
+        replace(raw, columns=[c.take(rows) for c in raw.columns], row_numbers=raw.row_numbers[rows])
         for rows in (labelled, unlabelled)
     )
     with warnings.catch_warnings(record=True, action="always") as unreadable:
@@ -137,13 +130,6 @@ def _read_further(
         familiar |= np.asarray(cells.isin(values.cat.categories) if categorical else cells.notna())
     notices = [Notice(code="unreadable_values", message=str(w.message)) for w in unreadable or ()]
     return further[familiar], notices
-
-
-def _with_points(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A replay takes 1,234 for thousands, so the commas and points change places."""
-    for old, new in (",\0", ".,", "\0.") if is_untyped(cells) else ():
-        cells = pc.replace_substring(cells, old, new)
-    return cells
 
 
 def _joined(labelled: pd.DataFrame, unlabelled: pd.DataFrame) -> pd.DataFrame:
