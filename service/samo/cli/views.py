@@ -78,15 +78,11 @@ def views(
 
     # Only now, so that a slip in a view is reported without a wait for scikit-learn.
     from samo.app.views.comparing import Request, compare_views
-    from samo.app.views.fitting import prepare_worker
     from samo.app.workers import background_pool
     from samo.cli import output, views_printout
 
     request = Request(method or (), costly, folds, seed, top)
-    with (
-        output.progress_bar("Comparing") as progress,
-        background_pool(settings, prepare_worker) as pool,
-    ):
+    with output.progress_bar("Comparing") as progress, background_pool(settings) as pool:
         report, ranking = compare_views(table, request, pool, progress)
     if rows:
         write_rows(rows, ranking.rows())

@@ -1,6 +1,5 @@
 """What the workers do. A task takes one method through every fold, and so compiles it once."""
 
-import os
 import pickle
 import time
 from dataclasses import dataclass
@@ -37,12 +36,6 @@ class Benefits:
     confidence: Floats
     fused: Ints
     """The class with the costly view, for the rows in the folds."""
-
-
-def prepare_worker() -> None:
-    """Compiling takes longer than training these small networks, which run no slower for this."""
-    flags = ("--xla_backend_optimization_level=1", os.environ.get("XLA_FLAGS", ""))
-    os.environ["XLA_FLAGS"] = " ".join(flags)
 
 
 def put(folded: Folded, path: Path) -> Path:
