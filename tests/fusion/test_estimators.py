@@ -161,6 +161,43 @@ def test_scaling_knows_only_the_training_rows():
     assert scaled.tolist() == [[2, 0, 0], [0, 0, 0], [10, 0, 0]]
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200, 1e306])
+def test_scaling_ignores_the_unit(unit):
+    assert Scaling(X * unit)(NEW_X * unit) == pytest.approx(Scaling(X)(NEW_X), abs=1e-6)
+
+
+@pytest.mark.parametrize("wild", [-9999, 1e308])
+def test_a_wild_training_value_does_not_flatten_its_column(wild):
+    scaling = Scaling(np.vstack([X, np.full(6, wild)]))
+    assert scaling(NEW_X) == pytest.approx(Scaling(X)(NEW_X), abs=1e-6)
+    assert (scaling(np.full((1, 6), wild)) == 10 * np.sign(wild)).all()
+
+
+def test_a_rare_value_of_a_mostly_constant_column_is_not_wild():
+    rows = np.append(np.zeros(49), 500)[:, None]
+    assert Scaling(rows)(rows)[-1] == pytest.approx(7)
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("red", "'red'"), (np.inf, "infinity"), (pd.Timestamp("2024-01-01"), "dates")],
+)
+def test_a_column_that_is_not_numbers_is_named(cell, cause):
+    frame = pd.DataFrame(X, columns=list("uvwxyz")).assign(x=cell)
+    with pytest.raises(InputError, match=f"Column 'x' must hold finite numbers.*{cause}"):
+        MGFClassifier(VIEWS).fit(frame, Y)
+
+
+def test_integer_labels_that_are_not_positions_are_refused():
+    frame = pd.DataFrame(X)
+    model = MGFClassifier(VIEWS, **SMALL).fit(frame, Y)
+    assert (answers(model, frame.set_axis(range(2020, 2026), axis=1)) == answers(model, X)).all()
+    with pytest.raises(InputError, match="labelled 5 is at position 0"):
+        model.predict(frame.iloc[:, ::-1])
+    with pytest.raises(InputError, match="labelled 1 is at position 0"):
+        model.fit(frame.set_axis(range(1, 7), axis=1), Y)
+
+
 def test_validation_is_stratified_and_leaves_every_class_to_training():
     classes = np.concatenate([np.repeat([0, 1], [100, 50]), np.arange(2, 12)])
     training, validation = validation_split(classes, 0.2, np.random.default_rng(0))

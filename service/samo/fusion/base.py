@@ -17,7 +17,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samo.arrays import Floats, Ints
 from samo.errors import InputError
 from samo.fusion.targets import Targets, encode_labels, validation_split
-from samo.fusion.views import Rows, Scaling, Views, read_view, resolve_views
+from samo.fusion.views import (
+    Rows,
+    Scaling,
+    Views,
+    check_labels_are_positions,
+    read_view,
+    resolve_views,
+)
 
 if TYPE_CHECKING:
     from samo.neural.supervised import Body, Predictor
@@ -82,6 +89,7 @@ class ViewEstimator(BaseEstimator):
         """X, not yet converted: columns outside the views may hold anything."""
         if not reset:
             check_is_fitted(self)
+        check_labels_are_positions(X)
         table = X
         if not hasattr(X, "iloc") or X.ndim != 2 or X.empty:
             table = check_array(X, dtype=None, ensure_all_finite=False)

@@ -109,8 +109,9 @@ class EmbraceClassifier(NetworkClassifier):
         absent: Bools = np.logical_and.reduceat(np.isnan(numbers), widths.cumsum() - widths, axis=1)
         if len(empty := np.flatnonzero(absent.all(axis=1))):
             raise InputError(
-                f"Every view is absent from {len(empty):,} of the rows, first from row {empty[0]}. "
-                "Leave those rows out."
+                f"Every view is absent from {len(empty):,} of the rows, first from row {empty[0]} "
+                "(counted from 0): each is all NaN there, or marked in `absent`. Embrace fusion "
+                "needs one view in every row, so leave those rows out."
             )
         return np.where(absent.repeat(widths, axis=1), np.nan, self.scaling_(numbers))
 
