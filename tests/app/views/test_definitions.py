@@ -63,6 +63,11 @@ def test_a_slip_is_named(text, message):
         columns(text)
 
 
+def test_a_pattern_takes_spaces_for_underscores():
+    names = ["Vib Axial", "Vibrant", "vib peak", "y"]
+    assert locate({"a": "vib_*"}, names, 3) == {"a": ["Vib Axial", "vib peak"]}
+
+
 def test_a_range_with_two_readings_is_refused():
     with pytest.raises(InputError, match="several ranges"):
         columns("a-b-c", ["a", "a-b", "b-c", "c", "y"])

@@ -108,9 +108,9 @@ def _ranges(item: str, names: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _fitting(pattern: str, names: Sequence[str]) -> list[int]:
-    """Only * and ? are special, as brackets often hold a unit. Case counts if it can."""
+    """Only * and ? are special, as brackets often hold a unit. The exact spelling wins."""
     escaped = pattern.replace("[", "[[]")
-    for fold in (str, str.casefold):
+    for fold in (str, lambda text: text.casefold().replace(" ", "_")):
         if found := [at for at, name in enumerate(names) if fnmatchcase(fold(name), fold(escaped))]:
             return found
     raise InputError(f"No column fits {quoted(pattern)}. The columns are {listed(names)}.")
