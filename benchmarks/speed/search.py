@@ -39,9 +39,8 @@ def compare(_corpus: Path) -> None:
 
     with threadpool_limits(1):
         whole = seconds(lambda: search(experience, plan))
-        evaluations = problem.recipe.searches * plan.ants * plan.iterations
-        ours, plain = evaluations / whole, PLAIN_EVALUATIONS / seconds(plain_loop)
-    print(f"Searching takes {whole:.1f} s on one core, calibration included: {ours:.1f}", end=" ")
+        ours, plain = plan.ants * plan.iterations / whole, PLAIN_EVALUATIONS / seconds(plain_loop)
+    print(f"One search takes {whole:.1f} s on one core, calibration included: {ours:.1f}", end=" ")
     print(f"evaluations a second against {plain:.2f}, or {ours / plain:.0f}x.")
 
 

@@ -12,7 +12,9 @@ from samo.store.folder import read_folder
 from samo.tables.report import TableReport
 
 DUMP = Path(__file__).parents[1] / "store" / "released" / "0001.sql"
-MODELS = Path(__file__).with_name("released")
+IDS = """13c0fd714118 c624ee57a7e3 daa1cc9f763e e1f8dfbd0527 dc44c53fa8d0 6490fe1d97ae 067bb7c73d64
+    349925cfb999 163768ff221c 6205159d96e0 7985a554507f dfd60611aeb7 f6bc8f69def0 36fb09fad777
+    d5a1b5180157 52ee1f239cd5"""
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +29,10 @@ def test_a_database_row_is_written_back_as_it_was():
     assert [part.model_dump_json() for part in (model.plan, model.held_out, model)] == stored
 
 
+def test_the_shipped_models_keep_their_ids(shipped):
+    assert {model.id for model in shipped.models} == set(IDS.split())
+
+
 @pytest.mark.parametrize(
     ("model_id", "leaders", "fourth_nearest"),
     [
@@ -35,8 +41,7 @@ def test_a_database_row_is_written_back_as_it_was():
     ],
 )
 def test_they_answer_as_they_did(shipped, model_id, leaders, fourth_nearest):
-    stored = [Model.model_validate_json(path.read_bytes()) for path in MODELS.iterdir()]
-    [model] = [model for model in stored if model.id == model_id]
+    [model] = [model for model in shipped.models if model.id == model_id]
     snapshot = shipped.snapshots[model.snapshot_id]
     advisor, abalone = Advisor(model, snapshot), snapshot.datasets[0]
     report = TableReport(

@@ -2,10 +2,17 @@ import numpy as np
 import pytest
 
 from samo.antlion.archive import NichedArchive
+from samo.antlion.breeding import bold, cautious
 from samo.antlion.indicators import hypervolume, non_dominance_ratios, spacing
 from samo.antlion.optimizer import HybridAntLion
 from samo.antlion.problem import HybridSolution
-from samo.antlion.walk import discrete_move, enhanced_walk, shrinking_ratio, standard_walk
+from samo.antlion.walk import (
+    centred_walk,
+    discrete_move,
+    enhanced_walk,
+    shrinking_ratio,
+    standard_walk,
+)
 from tests.antlion.planted import Planted
 
 
@@ -60,6 +67,13 @@ def test_enhanced_walk_moves_coordinates_both_ways_and_fewer_late():
     assert ((late > 0.5) != (parent > 0.5)).any(axis=1).mean() > 0.9
 
 
+def test_centred_walk_moves_coordinates_both_ways_within_bounds():
+    parent = np.linspace(0, 1, 200)
+    ant = centred_walk(parent, parent, 5, 100, np.random.default_rng(0))
+    assert 0.3 < np.mean(ant > parent) < 0.7
+    assert (ant.min(), ant.max()) == (0, 1)
+
+
 def test_standard_walk_freezes():
     parent = np.linspace(0.1, 0.9, 20)
     assert np.abs(ants_from(standard_walk, parent, 5) - parent).max() > 0.5
@@ -97,9 +111,10 @@ def test_full_archive_keeps_both_ends():
     assert points(archive.members)[[0, -1]].tolist() == [[0, 1], [1, 0]]
 
 
+@pytest.mark.parametrize("breed", [bold, cautious])
 @pytest.mark.parametrize("seed", range(3))
-def test_search_beats_random_sampling_at_equal_budget(seed):
-    search = optimizer(seed)
+def test_search_beats_random_sampling_at_equal_budget(seed, breed):
+    search = optimizer(seed, breed=breed)
     search.run()
     problem, rng = Planted(), np.random.default_rng(seed)
     sampled = [problem.evaluate(problem.create_solution(rng)) for _ in range(search.evaluations)]

@@ -57,19 +57,6 @@ def test_a_search_repeats_and_survives_json():
     assert Blueprint.model_validate_json(again.model_dump_json()) == blueprint("default")
 
 
-@pytest.mark.parametrize(("recipe", "ensembles"), [("default", 6), ("paper", 1)])
-def test_the_model_averages_the_best_of_each_search(recipe, ensembles):
-    heard = []
-    front = search(
-        planted(), SearchSettings(recipe=recipe, ants=10, iterations=2), heard.append
-    ).front
-    assert sum(point.chosen for point in front) == ensembles
-    assert front[0].chosen
-    assert [point.loss for point in front] == sorted(point.loss for point in front)
-    assert (np.diff(heard) > 0).all()
-    assert heard[-1] == 1
-
-
 def test_an_unselected_feature_changes_no_vote():
     experience, unseen = planted(), planted(50, seed=1).cases
     panel = Panel(experience, RECIPES["paper"], RECIPES["paper"].pool(0))

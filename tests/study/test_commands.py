@@ -4,7 +4,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from samo.app.studying import studied
 from samo.cli.application import app
+from samo.store.entries import snapshot_of
+from samo.study.design import Design
+from tests.synthetic import make_entry
 
 TINY = ("--ants", "2", "--iterations", "2", "--metric", "accuracy", "--all-datasets")
 
@@ -85,3 +89,10 @@ def test_a_users_file_is_not_overwritten(tmp_path, name):
 )
 def test_bad_input_is_refused_before_any_work(arguments, cause):
     assert cause in study("optimizers", *arguments, code=2).stderr
+
+
+def test_split_families_makes_strangers_of_relatives():
+    relatives = snapshot_of([make_entry(number, family=f"{number // 2}") for number in range(30)])
+    for split, families in ((False, 15), (True, 30)):
+        design = Design(metrics=["accuracy"], all_datasets=True, split_families=split)
+        assert len({each.family for each in studied(relatives, design).datasets}) == families

@@ -30,6 +30,6 @@ def test_without_a_selection_everything_is_kept():
     assert front_of(without="ensemble_selection").members == 6
 
 
-@pytest.mark.parametrize("part", ["enhanced_walk", "preference_elite"])
+@pytest.mark.parametrize("part", ["enhanced_walk", "preference_elite", "bold_ants"])
 def test_an_ablation_changes_the_search(part):
     assert front_of(without=part, iterations=5) != front_of(iterations=5)

@@ -1,16 +1,19 @@
 """How an ant moves: a random walk inside a trap that shrinks as the search goes on."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from samo.arrays import Bools, Floats
 
+Part = TypeVar("Part", Bools, Floats)
 Walk = Callable[[Floats, Floats, int, int, np.random.Generator], Floats]
 """From an ant lion, an elite, the iteration and the number of iterations to an ant's code."""
 
 # Past each share of the run, the trap shrinks at 10 to this power.
 _SHRINKING_POWERS = ((0.95, 6), (0.9, 5), (0.75, 4), (0.5, 3), (0.1, 2))
+_FIRST_FLIP_RATE = 0.05
 # The share of coordinates that the enhanced trap frees; the most falls during the run.
 _LEAST_FREED, _MOST_FREED_FIRST, _MOST_FREED_LAST = 0.03, 0.9, 0.27
 
@@ -41,6 +44,22 @@ def standard_walk(
     return np.asarray(np.mean(walks, axis=0).clip(0, 1))
 
 
+def centred_walk(
+    antlion: Floats, elite: Floats, iteration: int, iterations: int, rng: np.random.Generator
+) -> Floats:
+    """The mean of a walk around each parent.
+
+    The trap's radius is drawn between the standard one and half the space, so some ants still
+    explore late in the run; and it is centred on the parent, so coordinates move independently.
+    """
+    radius = 0.5 * shrinking_ratio(iteration, iterations) ** -rng.random()
+    walks = [
+        parent + radius * (2 * random_walk(len(parent), iteration, iterations, rng) - 1)
+        for parent in (antlion, elite)
+    ]
+    return np.asarray(np.mean(walks, axis=0).clip(0, 1))
+
+
 def enhanced_walk(
     antlion: Floats, elite: Floats, iteration: int, iterations: int, rng: np.random.Generator
 ) -> Floats:
@@ -49,18 +68,31 @@ def enhanced_walk(
     The trap shrinks by freeing fewer coordinates. One that shortened their steps instead would
     soon stop any from crossing the middle of its range, which is what switches it on or off.
     """
-    inherited = np.where(rng.random(len(elite)) < 0.5, antlion, elite)
+    inherited = _from_either(antlion, elite, rng)
     # Twice as many as in a mask, since half of the walks end on the side where they began.
     freed = _freed(inherited > 0.5, iteration / iterations, rng, factor=2)
     return np.where(freed, random_walk(len(elite), iteration, iterations, rng), inherited)
 
 
+def flip_evenly(
+    antlion: Bools, elite: Bools, iteration: int, iterations: int, rng: np.random.Generator
+) -> Bools:
+    """Takes each bit from either parent, then flips all at one low rate, which falls."""
+    inherited = _from_either(antlion, elite, rng)
+    flip_rate = max(1 / len(elite), _FIRST_FLIP_RATE * (1 - iteration / iterations))
+    return inherited ^ (rng.random(len(elite)) < flip_rate)
+
+
 def discrete_move(
     antlion: Bools, elite: Bools, iteration: int, iterations: int, rng: np.random.Generator
 ) -> Bools:
-    """Takes each bit from either parent, then flips some; fewer as the run goes on."""
-    inherited = np.where(rng.random(len(elite)) < 0.5, antlion, elite)
+    """Takes each bit from either parent, then flips some, in proportion to those that are set."""
+    inherited = _from_either(antlion, elite, rng)
     return inherited ^ _freed(inherited, iteration / iterations, rng)
+
+
+def _from_either(antlion: Part, elite: Part, rng: np.random.Generator) -> Part:
+    return np.where(rng.random(len(elite)) < 0.5, antlion, elite)
 
 
 def _freed(on: Bools, elapsed: float, rng: np.random.Generator, factor: int = 1) -> Bools:

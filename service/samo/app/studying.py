@@ -22,18 +22,10 @@ _STUDIES = {
 }
 
 
-def run_study(
-    service: Service,
-    name: str,
-    design: Design,
-    out: Path,
-    *,
-    all_datasets: bool,
-    progress: Progress,
-) -> Report:
+def run_study(service: Service, name: str, design: Design, out: Path, progress: Progress) -> Report:
     """Writes the tables and plots to `out`, and each finished run to `out/runs`."""
     _spare_other_files(out)
-    snapshot = _comparable(service.snapshot(), design, all_datasets)
+    snapshot = studied(service.snapshot(), design)
     with background_pool(service.settings) as pool:
         runs = Runs(out / _RUNS, snapshot.id, pool, progress)
         tables, plots = _STUDIES[name](snapshot.datasets, design, runs)
@@ -54,12 +46,17 @@ def _spare_other_files(out: Path) -> None:
             raise InputError(f"A study could overwrite {path}. Move it, or choose another --out.")
 
 
-def _comparable(snapshot: Snapshot, design: Design, all_datasets: bool) -> Snapshot:
+def studied(snapshot: Snapshot, design: Design) -> Snapshot:
     """The datasets that have scores for every target."""
-    if not all_datasets:
+    if not design.all_datasets:
         snapshot = paper_part(snapshot)
         if not snapshot.datasets:
             raise InputError("The meta-base has none of the paper's datasets. Add --all-datasets.")
+    if design.split_families:
+        strangers = tuple(
+            each.model_copy(update={"family": each.name}) for each in snapshot.datasets
+        )
+        snapshot = Snapshot(versions=snapshot.versions, datasets=strangers)
     for metric in design.metrics:
         usable = tuple(training_datasets(snapshot, metric))
         snapshot = Snapshot(versions=snapshot.versions, datasets=usable)

@@ -32,6 +32,9 @@ def _add_study(name: str, purpose: str, usual_metrics: Sequence[Metric]) -> None
         all_datasets: Annotated[
             bool, Option("--all-datasets", help="Use the whole meta-base, not the paper's part.")
         ] = False,
+        split_families: Annotated[
+            bool, Option("--split-families", help="Let related datasets fall in different folds.")
+        ] = False,
         out: Annotated[
             Path, Option(metavar="FOLDER", help="For tables, plots and the runs to resume from.")
         ] = Path("samo-study"),
@@ -42,11 +45,16 @@ def _add_study(name: str, purpose: str, usual_metrics: Sequence[Metric]) -> None
         from samo.study.design import Design
 
         chosen = tuple(dict.fromkeys(map(parse_metric, metrics or usual_metrics)))
-        design = Design(metrics=chosen, seeds=seeds, ants=ants, iterations=iterations)
+        design = Design(
+            metrics=chosen,
+            seeds=seeds,
+            ants=ants,
+            iterations=iterations,
+            all_datasets=all_datasets,
+            split_families=split_families,
+        )
         with open_service() as service, output.progress_bar("Studying") as progress:
-            report = run_study(
-                service, name, design, out, all_datasets=all_datasets, progress=progress
-            )
+            report = run_study(service, name, design, out, progress)
         output.show(report, as_json, _print_report)
         print(f"The tables are in {out}.", file=sys.stderr)
 

@@ -23,12 +23,12 @@ MemberKind = Literal[
 
 
 class SearchSettings(BaseModel, frozen=True):
-    """Each of the recipe's searches spends `ants` times `iterations` evaluations."""
+    """The search spends `ants` times `iterations` evaluations."""
 
     recipe: RecipeName = "default"
     seed: int = Field(default=0, ge=0, lt=2**31)
     ants: int = Field(default=20, ge=2, le=500)
-    iterations: int = Field(default=10, ge=1, le=2000)
+    iterations: int = Field(default=20, ge=1, le=2000)
     diversity: Diversity = "q"
 
 
@@ -44,7 +44,7 @@ class MemberSpec(BaseModel, frozen=True):
 
 
 class FrontPoint(BaseModel, frozen=True):
-    """An ensemble on one search's front. Its objectives are the search's own, so they flatter."""
+    """One non-dominated ensemble. Objectives come from the search's own folds, so they flatter."""
 
     loss: float
     similarity: float = Field(description="The diversity indicator; lower is more diverse")

@@ -38,10 +38,10 @@ class Recipe:
     """The merits to which the members' weighted mean is added."""
     loss: Callable[[Floats, Experience], float]
     """The search's first objective, for these merits."""
-    searches: int
-    """Several short searches overfit their folds less than one long one."""
     averaged: int
-    """How many of each search's ensembles, lowest loss first, the model averages."""
+    """How many of the front's ensembles, lowest loss first, the model averages."""
+    bold: bool = False
+    """Whether the search breeds bold ants, and not cautious ones."""
 
 
 def _score_predictors(seed: int) -> list[MemberSpec]:
@@ -140,7 +140,7 @@ def _error_rate(merits: Floats, experience: Experience) -> float:
 
 
 RECIPES: dict[RecipeName, Recipe] = {
-    "default": Recipe(_score_predictors, _linear_baseline, _smooth_regret, searches=3, averaged=2),
-    "paper": Recipe(bootstrapped_voters, _tie_breaker, _error_rate, searches=1, averaged=1),
-    "fusion": Recipe(_with_networks, _linear_baseline, _smooth_regret, searches=3, averaged=2),
+    "default": Recipe(_score_predictors, _linear_baseline, _smooth_regret, averaged=5),
+    "paper": Recipe(bootstrapped_voters, _tie_breaker, _error_rate, averaged=1, bold=True),
+    "fusion": Recipe(_with_networks, _linear_baseline, _smooth_regret, averaged=5),
 }

@@ -1,14 +1,12 @@
 """Runs the optimizer and calibrates what it chose."""
 
 from collections.abc import Callable
-from itertools import chain
 
-import moocore
 import numpy as np
 import sklearn
 
+from samo.antlion.breeding import bold, cautious
 from samo.antlion.optimizer import HybridAntLion
-from samo.antlion.problem import HybridSolution
 from samo.ensemble.blueprint import Blueprint, FrontPoint, SearchSettings
 from samo.ensemble.calibration import calibrate, fit_best_score
 from samo.ensemble.experience import Experience
@@ -24,18 +22,17 @@ def search(
     rng = np.random.default_rng(settings.seed)
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
         problem = SelectionProblem(experience, settings, rng)
-        searches, fronts = problem.recipe.searches, list[list[HybridSolution]]()
-        for _ in range(searches):
-            optimizer = HybridAntLion(
-                problem,
-                ants=settings.ants,
-                iterations=settings.iterations,
-                rng=rng,
-                progress=lambda done: progress((len(fronts) + done) / searches),
-            )
-            optimizer.run()
-            fronts.append(optimizer.result())
-        chosen = [solution for front in fronts for solution in front[: problem.recipe.averaged]]
+        optimizer = HybridAntLion(
+            problem,
+            ants=settings.ants,
+            iterations=settings.iterations,
+            rng=rng,
+            breed=bold if problem.recipe.bold else cautious,
+            progress=progress,
+        )
+        optimizer.run()
+        front = optimizer.result()
+        chosen = front[: problem.recipe.averaged]
         merits = np.mean([problem.merits(solution) for solution in chosen], axis=0)
 
     best_scores = np.empty(len(experience.cases))
@@ -51,19 +48,9 @@ def search(
                 similarity=solution.objectives[1],
                 features=[experience.feature_names[at] for at in np.flatnonzero(solution.mask)],
                 weights=weights_of(solution.code).round(4).tolist(),
-                chosen=is_chosen,
+                chosen=place < len(chosen),
             )
-            for solution, is_chosen in _worth_keeping(fronts, chosen)
+            for place, solution in enumerate(front)
         ],
         calibration=calibrate(experience, merits, best_scores),
     )
-
-
-def _worth_keeping(
-    fronts: list[list[HybridSolution]], chosen: list[HybridSolution]
-) -> list[tuple[HybridSolution, bool]]:
-    """The chosen ensembles, and any other that nothing found dominates; lowest loss first."""
-    found = sorted(chain(*fronts), key=lambda solution: solution.objectives)
-    leading = moocore.is_nondominated([solution.objectives for solution in found])
-    marked = [(solution, any(solution is each for each in chosen)) for solution in found]
-    return [pair for pair, leads in zip(marked, leading, strict=True) if leads or pair[1]]

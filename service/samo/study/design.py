@@ -19,3 +19,6 @@ class Budget(BaseModel, frozen=True):
 class Design(Budget, frozen=True):
     metrics: tuple[Metric, ...] = Field(min_length=1)
     seeds: int = Field(default=3, ge=1, le=100)
+    all_datasets: bool = False
+    split_families: bool = False
+    """Whether relatives may fall in different folds, which flatters every learner."""

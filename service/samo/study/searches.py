@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -12,17 +13,26 @@ from samo.advisor.inputs import Describer
 from samo.advisor.model import Plan
 from samo.advisor.snapshot import KnownDataset
 from samo.antlion.archive import NichedArchive
+from samo.antlion.breeding import Breeding, bold, cautious
 from samo.antlion.indicators import hypervolume
 from samo.antlion.optimizer import HybridAntLion
 from samo.antlion.problem import HybridSolution
 from samo.antlion.rivals import RIVALS
-from samo.antlion.walk import enhanced_walk, standard_walk
+from samo.antlion.walk import standard_walk
 from samo.ensemble.experience import Experience
 from samo.ensemble.problem import SelectionProblem, weights_of
 from samo.ensemble.recipes import bootstrapped_voters
 from samo.names import RecipeName
 
-Part = Literal["enhanced_walk", "preference_elite", "feature_selection", "ensemble_selection"]
+Part = Literal[
+    "enhanced_walk", "preference_elite", "bold_ants", "feature_selection", "ensemble_selection"
+]
+
+_BREEDING_WITHOUT: dict[Part | None, Breeding] = {
+    "enhanced_walk": partial(bold, walk=standard_walk),
+    "preference_elite": partial(bold, preference=(0, 0, 1)),
+    "bold_ants": cautious,
+}
 
 
 class Search(Plan, frozen=True):
@@ -86,8 +96,7 @@ def run_search(datasets: Sequence[KnownDataset], search: Search) -> Front:
                 ants=search.ants,
                 iterations=search.iterations,
                 rng=rng,
-                walk=standard_walk if search.without == "enhanced_walk" else enhanced_walk,
-                preference_elite=search.without != "preference_elite",
+                breed=_BREEDING_WITHOUT.get(search.without, bold),
             ).run()
     chosen = problem.best.members[0]
     return Front(

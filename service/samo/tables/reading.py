@@ -76,8 +76,9 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
     if not len(raw.row_numbers):
         raise InputError("The table has a header but no rows.")
     names = distinct_names(raw.names)
+    places = {name: at for at, name in enumerate(names)}  # there may be thousands to look up
     exclude, keep, categorical = (
-        {find(wanted, names) for wanted in group}
+        {places[wanted] if wanted in places else find(wanted, names) for wanted in group}
         for group in (options.exclude, options.keep, options.categorical)
     )
     target = choose_target(raw, names, options, exclude)

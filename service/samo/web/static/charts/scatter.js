@@ -4,7 +4,7 @@ import { h, svg } from "../dom.js";
 import { gridLines, linearScale, tickLabels } from "./scale.js";
 
 /** A point is `{x, y, label, tone}`. Without `axes`, a pair of titles, the chart is a bare map. */
-export function scatter(points, { description, axes }) {
+export function scatter(points, { description, axes, joined = false }) {
   const across = linearScale(points.map((point) => point.x));
   const up = linearScale(points.map((point) => point.y));
   const caption = h("figcaption", { class: "hint" }, description);
@@ -16,6 +16,14 @@ export function scatter(points, { description, axes }) {
       cy: up.down(point.y),
       r: 5,
       onpointerenter: () => (caption.textContent = point.label),
+    });
+  const link = (to, at) =>
+    svg("line", {
+      class: "link",
+      x1: across.at(points[at].x),
+      y1: up.down(points[at].y),
+      x2: across.at(to.x),
+      y2: up.down(to.y),
     });
   const level = (tick) => [
     svg("line", { class: "grid", x1: 0, x2: "100%", y1: up.down(tick), y2: up.down(tick) }),
@@ -43,6 +51,7 @@ export function scatter(points, { description, axes }) {
         "svg",
         { role: "img", "aria-label": description },
         axes && frame(axes),
+        joined && points.slice(1).map(link),
         points.map(dot),
       ),
     ),

@@ -63,10 +63,14 @@ function front({ front: ensembles, plan }) {
   }));
   return card(
     "Pareto front",
-    scatter(dots, {
-      axes: [`Similarity of the members (${plan.diversity})`, "Loss in the search"],
-      description: `Lower is better on both axes. Each point is an ensemble, and the model averages those in colour: the leaders of each search.`,
-    }),
+    scatter(
+      dots.toSorted((a, b) => a.x - b.x),
+      {
+        axes: [`Similarity of the members (${plan.diversity})`, "Loss in the search"],
+        joined: true,
+        description: `Lower is better on both axes. Each point is an ensemble, and the model averages those in colour.`,
+      },
+    ),
   );
 }
 

@@ -35,7 +35,7 @@ export function retrainingCard(signal, onNewModel) {
         { class: "stack" },
         field("Recipe", select("recipe", RECIPES)),
         field("Ants", number("ants", 20, 2, 500)),
-        field("Iterations", number("iterations", 10, 1, 2000)),
+        field("Iterations", number("iterations", 20, 1, 2000)),
         field("Seed", number("seed", 0, 0, 2 ** 31 - 1)),
       ),
     ),
