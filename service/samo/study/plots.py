@@ -25,6 +25,8 @@ def plot_fronts(
     for (optimizer, metric), points in fronts.items():
         errors, similarities = zip(*points, strict=True)
         panels[metric].step(errors, similarities, ".-", where="post", label=optimizer, linewidth=1)
+    for panel in panels.values():
+        panel.locator_params(nbins=5)
     figure.supxlabel("Error rate, by the search's own folds")
     figure.supylabel("Q statistic: lower is more diverse")
     key = figure.add_subplot(rows, columns, len(metrics) + 1)
