@@ -22,7 +22,7 @@ spec:
       terminationGracePeriodSeconds: 60
       containers:
         - name: samo
-          image: samo:0.1.0
+          image: samo:0.2.0
           ports:
             - {name: http, containerPort: 8000}
           envFrom:

@@ -20,7 +20,7 @@ spec:
         - {name: scratch, emptyDir: {}}
       containers:
         - name: scheduler
-          image: samo:0.1.0
+          image: samo:0.2.0
           args: [dask, scheduler, --no-dashboard]
           resources:
             requests: {cpu: 250m, memory: 1Gi}
@@ -65,7 +65,7 @@ spec:
         - {name: scratch, emptyDir: {}}
       containers:
         - name: worker
-          image: samo:0.1.0
+          image: samo:0.2.0
           args: [dask, worker, "tcp://samo-scheduler:8786", --nthreads, "1", --no-dashboard]
           resources:
             requests: {cpu: "1", memory: 2Gi}

@@ -1,6 +1,6 @@
 """How the next ant is bred from the archive: boldly, or with caution.
 
-Bold ants find far better fronts. Where the objectives are noisy estimates, though, much of that is
+Bold ants find better fronts. Where the objectives are noisy estimates, though, much of that is
 a better fit to the noise, and the cautious ants' solutions hold up better on other data.
 """
 
