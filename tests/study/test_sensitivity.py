@@ -35,7 +35,7 @@ def test_the_spread_is_between_seeds_and_not_between_targets():
 def test_each_change_is_tested_against_its_own_reference_and_corrected():
     tables, alone = tables_of("accuracy"), ttest_1samp([1, 2, 4], 0).pvalue
     assert tables["spea2_encodings"]["relaxed"]["p of HV"] == pytest.approx(alone)
-    assert tables["ablations"]["no enhanced_walk"]["p of error"] == pytest.approx(4 * alone)
+    assert tables["ablations"]["no enhanced_walk"]["p of error"] == pytest.approx(5 * alone)
 
 
 def test_hypervolumes_on_different_scales_are_not_tested():
