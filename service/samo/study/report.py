@@ -67,9 +67,11 @@ class Report(BaseModel, frozen=True):
     @property
     def scope(self) -> str:
         design = self.design
+        split = " Related datasets may fall in different folds." if design.split_families else ""
         return (
             f"Datasets: {self.datasets}. Seeds: {design.seeds}. Evaluations in a search of the"
             f" paper recipe: {design.ants * design.iterations}. Published figures are in brackets."
+            f"{split}"
         )
 
 
