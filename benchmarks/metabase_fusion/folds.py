@@ -17,8 +17,8 @@ from samo.advisor.similar import embedded_distances, neighbour_merits, plain_dis
 from samo.advisor.snapshot import KnownDataset, Snapshot, Values
 from samo.advisor.targets import score_matrix
 from samo.advisor.training import fit_fold, outer_folds, training_datasets
-from samo.arrays import Floats
-from samo.ensemble.experience import Cases, Fold, regret_of
+from samo.arrays import Floats, Fold
+from samo.ensemble.experience import Cases, regret_of
 from samo.ensemble.judging import regret_of_picks
 from samo.ensemble.panel import Panel
 from samo.ensemble.recipes import RECIPES

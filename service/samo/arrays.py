@@ -6,3 +6,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+Fold = tuple[Ints, Ints]
+"""The training rows, and the test rows."""

@@ -20,10 +20,10 @@ from samo.advisor.training import (
     single_best_merits,
     training_datasets,
 )
-from samo.arrays import Bools, Floats
+from samo.arrays import Bools, Floats, Fold
 from samo.ensemble.blueprint import SearchSettings
 from samo.ensemble.calibration import Forecast
-from samo.ensemble.experience import Fold, regret_of
+from samo.ensemble.experience import regret_of
 from samo.ensemble.judging import judge, mean_interval, regret_of_picks
 from samo.ensemble.rivals import paper_learners, single_best
 from samo.ensemble.selector import whole_pool

@@ -69,6 +69,10 @@ class Snapshot(BaseModel, frozen=True):
         ordered = sorted(datasets, key=lambda dataset: dataset.name)
         return cls(versions=Versions(), datasets=tuple(ordered))
 
+    def with_datasets(self, datasets: Iterable[KnownDataset]) -> Self:
+        """Of the same versions. `model_copy` would also copy the cached id."""
+        return type(self)(versions=self.versions, datasets=tuple(datasets))
+
     @cached_property
     def id(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]

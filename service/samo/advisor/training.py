@@ -13,9 +13,9 @@ from samo.advisor.model import HeldOutRecord, Model, Plan
 from samo.advisor.similar import embedded_distances, neighbour_merits, plain_distances
 from samo.advisor.snapshot import KnownDataset, Snapshot
 from samo.advisor.targets import score_matrix
-from samo.arrays import Floats
+from samo.arrays import Floats, Fold
 from samo.ensemble.calibration import Forecast
-from samo.ensemble.experience import Fold, family_folds, regret_of
+from samo.ensemble.experience import family_folds, regret_of
 from samo.ensemble.judging import judge, regret_of_picks
 from samo.ensemble.search import search
 from samo.errors import InputError

@@ -53,11 +53,9 @@ def studied(snapshot: Snapshot, design: Design) -> Snapshot:
         if not snapshot.datasets:
             raise InputError("The meta-base has none of the paper's datasets. Add --all-datasets.")
     if design.split_families:
-        strangers = tuple(
+        snapshot = snapshot.with_datasets(
             each.model_copy(update={"family": each.name}) for each in snapshot.datasets
         )
-        snapshot = Snapshot(versions=snapshot.versions, datasets=strangers)
     for metric in design.metrics:
-        usable = tuple(training_datasets(snapshot, metric))
-        snapshot = Snapshot(versions=snapshot.versions, datasets=usable)
+        snapshot = snapshot.with_datasets(training_datasets(snapshot, metric))
     return snapshot

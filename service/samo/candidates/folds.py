@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats, Fold, Ints
 from samo.candidates.catalog import SEED
 from samo.candidates.options import SplitOptions
 from samo.candidates.standings import Scheme
-from samo.candidates.validation import FOLDS, Fold, stratified_folds
+from samo.candidates.validation import FOLDS, stratified_folds
 from samo.errors import InputError
 from samo.tables.dataset import Dataset
 from samo.tables.options import Limits

@@ -10,13 +10,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 
-from samo.arrays import Bools, Ints
+from samo.arrays import Bools, Fold, Ints
 from samo.candidates.catalog import SEED, make_classifier
 from samo.candidates.evidence import BLOCKS, Course, Stage, Trial
 from samo.candidates.folds import Split
 from samo.candidates.scoring import quality
 from samo.candidates.standings import Runner
-from samo.candidates.validation import Fold, run_fold
+from samo.candidates.validation import run_fold
 from samo.errors import InputError
 from samo.names import QualityMetric
 from samo.tables.dataset import Dataset

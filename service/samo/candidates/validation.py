@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import StratifiedKFold
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats, Fold, Ints
 from samo.candidates.catalog import SEED, make_classifier, make_preprocessor
 from samo.candidates.cnn import ConvolutionalClassifier
 from samo.candidates.results import CandidateResult, FoldScore
@@ -20,8 +20,6 @@ from samo.names import Algorithm, QualityMetric
 from samo.tables.dataset import Dataset
 
 FOLDS = 5
-
-Fold = tuple[Ints, Ints]
 
 
 @dataclass(frozen=True)

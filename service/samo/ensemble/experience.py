@@ -6,14 +6,12 @@ from functools import cached_property
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Bools, Floats, Fold, Ints
 
 TIE = 1e-6
 """Scores this close are equal; stored scores keep six digits."""
 
 POINT = 0.01
-
-Fold = tuple[Ints, Ints]
 
 
 @dataclass(frozen=True, eq=False)

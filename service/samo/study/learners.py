@@ -12,8 +12,8 @@ from samo.advisor.model import Plan
 from samo.advisor.snapshot import KnownDataset
 from samo.advisor.targets import score_matrix
 from samo.advisor.training import fit_fold
-from samo.arrays import Floats, Ints
-from samo.ensemble.experience import Fold, family_folds, regret_of
+from samo.arrays import Floats, Fold, Ints
+from samo.ensemble.experience import family_folds, regret_of
 from samo.ensemble.problem import INNER_FOLDS
 from samo.ensemble.rivals import paper_learners
 from samo.names import ALGORITHMS, Metric

@@ -10,8 +10,7 @@ from samo.names import PAPER_METRICS, Metric
 def paper_part(snapshot: Snapshot) -> Snapshot:
     """The datasets that are, or closely match, one of the paper's 260."""
     names = set(_lines("paper_datasets.txt"))
-    kept = tuple(dataset for dataset in snapshot.datasets if dataset.name in names)
-    return Snapshot(versions=snapshot.versions, datasets=kept)
+    return snapshot.with_datasets(each for each in snapshot.datasets if each.name in names)
 
 
 def published(table: str, method: str) -> dict[Metric, float]:

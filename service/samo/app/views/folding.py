@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.compose import ColumnTransformer
 
 from samo.app.views.table import ViewTable
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Bools, Floats, Fold, Ints
 from samo.candidates.catalog import MAX_LEVELS, make_preprocessor
-from samo.candidates.validation import Fold, stratified_folds
+from samo.candidates.validation import stratified_folds
 from samo.errors import LimitError
 from samo.tables.sampling import stratified_sample
 

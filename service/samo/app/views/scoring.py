@@ -9,9 +9,9 @@ from sklearn.metrics import f1_score
 
 from samo.app.views.fitting import MAJORITY, Predictions
 from samo.app.views.report import Comparison, Role, Score, Unscored
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Bools, Fold, Ints
 from samo.candidates.evidence import BLOCKS, Course, Estimate, Stage, Trial
-from samo.candidates.validation import Fold
+from samo.study.significance import holm
 
 ALONE = "view:"
 """With a view's name after it, the method that uses only that view."""
@@ -64,13 +64,6 @@ def compare(
 
 def role_of(method: str) -> Role:
     return "baseline" if method == MAJORITY else "view" if method.startswith(ALONE) else "fusion"
-
-
-def holm(p_values: Sequence[float]) -> Floats:
-    """Among many methods, one would soon lead by chance."""
-    order = np.argsort(p_values)
-    raised = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
-    return np.asarray(raised.clip(max=1)[np.argsort(order)])
 
 
 def _trial(right: Bools, blocks: Ints) -> Trial:
