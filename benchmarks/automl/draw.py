@@ -1,0 +1,70 @@
+"""Draws the tables, and writes their splits where both environments can read them.
+
+The rule was fixed before any result was seen. Tables of 200 rows or more are shuffled by a hash
+of their name, and taken one to a family: every text table, then large ones until there are 12,
+then smaller ones until there are 40.
+"""
+
+import hashlib
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.automl.tasks import TARGET, split, training_rows
+from samo.advisor.evaluation import is_set_aside
+
+TABLES = 40
+LARGE_TABLES = 12
+FEWEST_ROWS = 200
+LARGE_TRAINING_ROWS = 5_000
+
+
+def export(corpus: Path, text: Path, work: Path, set_aside: bool) -> pd.DataFrame:
+    listed = pd.concat([_manifest(corpus, text=False), _manifest(text, text=True)])
+    drawn = draw(listed[listed.family.map(is_set_aside) == set_aside])
+    (work / "splits").mkdir(parents=True, exist_ok=True)
+    rows = []
+    for table in drawn.itertuples():
+        train, test = split(pd.read_parquet(table.path))
+        for part, frame in (("train", train), ("test", test)):
+            frame.to_parquet(work / "splits" / f"{table.name}.{part}.parquet", index=False)
+        rows.append(
+            {
+                "table": table.name,
+                "family": table.family,
+                "origin": table.origin,
+                "training_rows": len(train),
+                "test_rows": len(test),
+                "rows_left_out": table.rows - len(train) - len(test),
+                "columns": train.shape[1] - 1,
+                "classes": train[TARGET].nunique(),
+                "large": table.large,
+                "text": table.text,
+            }
+        )
+    tables = pd.DataFrame(rows)
+    tables.to_csv(work / "tables.csv", index=False)
+    return tables
+
+
+def draw(listed: pd.DataFrame) -> pd.DataFrame:
+    pool = listed[listed.rows >= FEWEST_ROWS].assign(
+        large=lambda pool: pool.rows.map(training_rows) >= LARGE_TRAINING_ROWS,
+        lot=lambda pool: pool.name.map(lambda name: hashlib.sha256(name.encode()).hexdigest()),
+    )
+    pool = pool.sort_values("lot")
+
+    def extend(drawn: pd.DataFrame, offered: pd.DataFrame, count: int) -> pd.DataFrame:
+        fresh = offered[~offered.family.isin(drawn.family)].drop_duplicates("family")
+        return pd.concat([drawn, fresh.head(count)])
+
+    drawn = pool[pool.text].drop_duplicates("family")
+    drawn = extend(drawn, pool[pool.large], LARGE_TABLES - drawn.large.sum())
+    drawn = extend(drawn, pool[~pool.large], TABLES - len(drawn))
+    # In shuffled order, an unfinished run is still a fair sample.
+    return drawn.sort_values("lot")
+
+
+def _manifest(folder: Path, text: bool) -> pd.DataFrame:
+    manifest = pd.read_csv(folder / "manifest.csv")
+    return manifest.assign(text=text, path=[folder / f"{name}.parquet" for name in manifest.name])
