@@ -1,10 +1,12 @@
-"""Sets samo beside AutoGluon, FLAML, CatBoost and LightGBM, on one core. See README.md."""
+"""Sets samo beside AutoGluon, FLAML, CatBoost and LightGBM, on one core. See README.md.
+
+Imports wait: threads and clocks are set first, and the peers' environment has no samo.
+"""
 
 import argparse
 import os
 from pathlib import Path
 
-STORED = Path(__file__).parent / "results"
 ONE_CORE = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "SAMO_WORKERS")
 
 
@@ -16,29 +18,70 @@ def draw(arguments: argparse.Namespace) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    import pandas as pd
+    from benchmarks.automl.clock import run_clocks_on_cpu_time
 
-    from benchmarks.automl import clock, running
+    run_clocks_on_cpu_time()
+    from benchmarks.automl import results, running
+    from benchmarks.automl.contenders import CONTENDERS
 
-    clock.run_clocks_on_cpu_time()
-    tables = pd.read_csv(arguments.work / "tables.csv")
-    for contender in arguments.contenders:
-        running.run(contender, arguments.work, list(tables.table), arguments.work / "results", None)
+    if arguments.contender not in CONTENDERS:
+        raise SystemExit(f"The contenders are {', '.join(CONTENDERS)}.")
+    tables = results.tables_of(arguments.work)
+    if unknown := set(arguments.only or ()) - set(tables.index):
+        raise SystemExit(f"Not among the tables drawn: {', '.join(sorted(unknown))}.")
+    if arguments.contender.startswith("samo"):
+        if not arguments.metabase:
+            raise SystemExit("samo needs --metabase: a folder without the set-aside families.")
+        os.environ["SAMO_METABASE"] = str(arguments.metabase.resolve())
+        from benchmarks.automl.draw import check_unseen
+
+        check_unseen(arguments.metabase, set(tables.family))
+    names = arguments.only or list(tables.index)
+    out = arguments.out or arguments.work / "results"
+    running.run(arguments.contender, arguments.work, names, out)
+
+
+def report(arguments: argparse.Namespace) -> None:
+    from benchmarks.automl import results
+    from benchmarks.automl.report import print_each, print_summary
+
+    work, out = arguments.work, arguments.out
+    tables = results.tables_of(work or results.STORED)
+    found = results.read(*filter(None, (results.STORED, work and work / "results", out)))
+    found = {name: own for name, own in found.items() if own.index.isin(tables.index).any()}
+    if arguments.against not in found:
+        raise SystemExit(f"{arguments.against} has no results on these tables. See --against.")
+    print_summary(found, arguments.against, tables)
+    if arguments.each:
+        print_each(found, tables)
 
 
 def main() -> None:
     os.environ.update(dict.fromkeys(ONE_CORE, "1"))
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     commands = parser.add_subparsers(required=True)
-    drawing = commands.add_parser("draw", help="choose the tables and write their splits")
-    drawing.set_defaults(command=draw)
-    for name in ("work", "corpus", "text"):
-        drawing.add_argument(name, type=Path)
-    drawing.add_argument("--families", choices=["set-aside", "design"], default="set-aside")
-    running = commands.add_parser("run", help="measure contenders on the splits")
-    running.set_defaults(command=run)
-    running.add_argument("work", type=Path)
-    running.add_argument("contenders", nargs="+")
+
+    command = commands.add_parser("draw", help="choose the tables and write their splits")
+    command.set_defaults(command=draw)
+    for folder in ("work", "corpus", "text"):
+        command.add_argument(folder, type=Path)
+    command.add_argument("--families", choices=["set-aside", "design"], default="set-aside")
+
+    command = commands.add_parser("run", help="measure a contender on the splits")
+    command.set_defaults(command=run)
+    command.add_argument("work", type=Path)
+    command.add_argument("contender")
+    command.add_argument("--metabase", type=Path, help="the rankers that samo uses")
+    command.add_argument("--only", nargs="+", metavar="TABLE")
+    command.add_argument("--out", type=Path, help="where results go, in place of WORK/results")
+
+    command = commands.add_parser("report", help="print the ratios")
+    command.set_defaults(command=report)
+    command.add_argument("work", type=Path, nargs="?", help="without it, the stored results")
+    command.add_argument("--out", type=Path, help="a further folder of results")
+    command.add_argument("--against", default="autogluon", metavar="CONTENDER")
+    command.add_argument("--each", action="store_true", help="also list every table")
+
     arguments = parser.parse_args()
     arguments.command(arguments)
 

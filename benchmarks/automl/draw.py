@@ -65,6 +65,15 @@ def draw(listed: pd.DataFrame) -> pd.DataFrame:
     return drawn.sort_values("lot")
 
 
+def check_unseen(metabase: Path, families: set[str]) -> None:
+    """A ranker that has met a table's family would flatter samo."""
+    known = set(pd.read_csv(metabase / "datasets.csv").family)
+    if seen := sorted(filter(is_set_aside, known)):
+        raise SystemExit(f"{metabase} holds {len(seen)} set-aside families, such as {seen[0]}.")
+    if seen := known & families:
+        print(f"The rankers saw {len(seen)} of these families: tune on this, but do not quote it.")
+
+
 def _manifest(folder: Path, text: bool) -> pd.DataFrame:
     manifest = pd.read_csv(folder / "manifest.csv")
     return manifest.assign(text=text, path=[folder / f"{name}.parquet" for name in manifest.name])

@@ -1,7 +1,6 @@
 """Runs a contender over the splits. Each result is appended at once, so a run can be resumed."""
 
 import gc
-import os
 import traceback
 from collections.abc import Callable
 from functools import partial
@@ -10,25 +9,25 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.automl import results
 from benchmarks.automl.clock import cpu_seconds
 from benchmarks.automl.contenders import CONTENDERS, Fitted
 from benchmarks.automl.tasks import TARGET, split, task_of
 
-COLUMNS = ["table", "loss", "fit_seconds", "predict_seconds", "note"]
 
-
-def run(contender: str, work: Path, tables: list[str], out: Path, allowed: pd.Series) -> None:
-    """`allowed` is AutoGluon's time to fit each table, which `samo_equal_time` is given."""
-    path = out / f"{contender}.csv"
-    out.mkdir(parents=True, exist_ok=True)
-    if not path.exists():
-        pd.DataFrame(columns=COLUMNS).to_csv(path, index=False)
-    done = set(pd.read_csv(path).table)
-    fit = CONTENDERS[contender]
-    _warm_up(fit)
-    for table in (table for table in tables if table not in done):
-        if contender == "samo_equal_time":
-            fit = partial(CONTENDERS[contender], seconds=float(allowed[table]))
+def run(contender: str, work: Path, tables: list[str], out: Path) -> None:
+    done = results.read(out).get(contender, pd.DataFrame()).index
+    fits = {table: CONTENDERS[contender] for table in tables if table not in done}
+    if contender == "samo_equal_time":
+        allowed = results.read(results.STORED, work / "results", out)["autogluon"].dropna()
+        fits = {
+            table: partial(fit, seconds=float(allowed.fit_seconds[table]))
+            for table, fit in fits.items()
+            if table in allowed.index
+        }
+    if fits:
+        _warm_up(CONTENDERS[contender])
+    for table, fit in fits.items():
         train, test = (
             pd.read_parquet(work / "splits" / f"{table}.{part}.parquet")
             for part in ("train", "test")
@@ -38,9 +37,8 @@ def run(contender: str, work: Path, tables: list[str], out: Path, allowed: pd.Se
         except Exception as error:
             traceback.print_exc()
             result = {"note": f"{type(error).__name__}: {error}".splitlines()[0]}
-        row = pd.DataFrame([{"table": table, **result}], columns=COLUMNS)
-        row.to_csv(path, mode="a", header=False, index=False, float_format="%.6g")
-        print(contender, *row.round(4).iloc[0], flush=True)
+        results.append(out, contender, {"table": table, **result})
+        print(contender, table, result, flush=True)
 
 
 def measure(fit: Callable[..., Fitted], train: pd.DataFrame, test: pd.DataFrame) -> dict:
@@ -58,18 +56,6 @@ def measure(fit: Callable[..., Fitted], train: pd.DataFrame, test: pd.DataFrame)
         "predict_seconds": end - fit_end,
         "note": fitted.note,
     }
-
-
-def use_metabase(folder: Path, families: set[str]) -> None:
-    """Points samo at rankers that know neither these families nor any that is set aside."""
-    from benchmarks.automl.draw import is_set_aside
-
-    known = set(pd.read_csv(folder / "datasets.csv").family)
-    if seen := sorted(filter(is_set_aside, known)):
-        raise SystemExit(f"{folder} holds {len(seen)} set-aside families, such as {seen[0]}.")
-    if seen := known & families:
-        print(f"The rankers saw {len(seen)} of these families: tune on this, but do not quote it.")
-    os.environ["SAMO_METABASE"] = str(folder.resolve())
 
 
 def _warm_up(fit: Callable[..., Fitted]) -> None:

@@ -1,0 +1,29 @@
+"""Results are one CSV file for each contender, with a row for each table."""
+
+from pathlib import Path
+
+import pandas as pd
+
+STORED = Path(__file__).parent / "results"
+COLUMNS = ["table", "loss", "fit_seconds", "predict_seconds", "note"]
+
+
+def append(folder: Path, contender: str, row: dict) -> None:
+    """A row with no loss is a failure, and its note says why."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{contender}.csv"
+    pd.DataFrame([row], columns=COLUMNS).to_csv(
+        path, mode="a", header=not path.exists(), index=False, float_format="%.6g"
+    )
+
+
+def read(*folders: Path) -> dict[str, pd.DataFrame]:
+    """By contender. Where two folders hold the same one, the later is taken."""
+    paths = (path for folder in folders for path in sorted(folder.glob("*.csv")))
+    return {
+        path.stem: pd.read_csv(path, index_col="table") for path in paths if path.stem != "tables"
+    }
+
+
+def tables_of(folder: Path) -> pd.DataFrame:
+    return pd.read_csv(folder / "tables.csv", index_col="table")
