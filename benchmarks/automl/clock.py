@@ -1,6 +1,7 @@
 """CPU time, so that a busy machine neither slows a contender nor eats into its time limit."""
 
 import os
+import signal
 import time
 
 import psutil
@@ -20,6 +21,9 @@ def run_clocks_on_cpu_time() -> None:
     for name in ("time", "monotonic", "perf_counter"):
         origin = getattr(time, name)() - _own_and_ended()
         setattr(time, name, lambda origin=origin: origin + _own_and_ended())
+    # FLAML interrupts one of its learners with an alarm.
+    signal.alarm = lambda seconds: int(signal.setitimer(signal.ITIMER_PROF, seconds)[0])
+    signal.signal(signal.SIGPROF, lambda *_: signal.raise_signal(signal.SIGALRM))
 
 
 def _own_and_ended() -> float:

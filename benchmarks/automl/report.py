@@ -28,7 +28,7 @@ def outline(own: pd.DataFrame, baseline: pd.DataFrame, tables: pd.DataFrame) -> 
     def subset(name: str) -> str:
         losses = compared.loss[compared[name]]
         partly = f", {len(losses)} of {tables[name].sum()}"
-        return _mean(losses) + (partly if len(losses) < tables[name].sum() else "")
+        return _mean(losses) + (partly if 0 < len(losses) < tables[name].sum() else "")
 
     return [
         str(len(compared)),
