@@ -14,24 +14,24 @@ import numpy as np
 from scipy.stats import sem
 
 from samo import bundled
-from samo.advisor.evaluation import is_set_aside
-from samo.advisor.inputs import family_codes
-from samo.advisor.readings import matrix_of
-from samo.advisor.targets import score_matrix
 from samo.arrays import Floats
-from samo.ensemble.blueprint import SearchSettings
-from samo.ensemble.experience import Cases, regret_of
+from samo.ensemble.cases import Cases, regret_of
 from samo.ensemble.judging import regret_of_picks
 from samo.ensemble.search import search
+from samo.ensemble.selection import SearchSettings
 from samo.ensemble.selector import Selector, whole_pool
 from samo.execution.pool import use_one_thread
-from samo.metafeatures.names import NAMES
-from samo.names import Metric
-from samo.store.folder import read_folder
+from samo.metabase.folder import read_folder
+from samo.metabase.scores import score_matrix
+from samo.names import MetricName
+from samo.profiling.metafeatures.names import NAMES
+from samo.ranking.evaluation import is_set_aside
+from samo.ranking.inputs import family_codes
+from samo.ranking.readings import matrix_of
 from samo.study.aslib.inputs import Describer
 from samo.study.aslib.selectors import forest
 
-METRICS: tuple[Metric, ...] = ("accuracy", "f1", "accuracy", "roc_auc")
+METRICS: tuple[MetricName, ...] = ("accuracy", "f1", "accuracy", "roc_auc")
 TRAINING_DATASETS = 95
 TINY_ROWS = 200
 
@@ -40,22 +40,22 @@ def designs(
     features: Floats, scores: Floats, unseen: Floats, seed: int
 ) -> Iterator[tuple[str, Floats]]:
     describer = Describer(features, scores)
-    experience, cases = describer.experience, describer.cases(unseen)
+    scored, cases = describer.scored, describer.cases(unseen)
 
     def trained(known: Cases) -> Selector:
         width = known.features.shape[1]
         own = replace(
-            experience,
+            scored,
             cases=known,
-            feature_names=experience.feature_names[:width],
-            key_features=experience.key_features[:width],
+            feature_names=scored.feature_names[:width],
+            key_features=scored.key_features[:width],
         )
         return Selector(own, search(own, SearchSettings(seed=seed)))
 
-    selector = trained(experience.cases)
+    selector = trained(scored.cases)
     yield "As shipped", selector.merits(cases)
-    yield "The whole pool, without a search", whole_pool(selector.panel).merits(cases)
-    even = replace(experience.cases, noise=np.full(len(scores), np.median(experience.cases.noise)))
+    yield "The whole pool, without a search", whole_pool(selector.member_pool).merits(cases)
+    even = replace(scored.cases, noise=np.full(len(scores), np.median(scored.cases.noise)))
     yield "One noise level for all instances", trained(even).merits(cases)
     bare = trained(replace(even, features=features))
     yield "That, and the features as they come", bare.merits(replace(cases, features=unseen))

@@ -18,7 +18,7 @@ import httpx
 import psutil
 
 from samo.execution.pool import use_one_thread
-from samo.store.folder import write_folder
+from samo.metabase.folder import write_folder
 from samo.store.statuses import UNFINISHED
 from tests.api.calls import post_table
 from tests.databases import KINDS, fresh_database

@@ -17,24 +17,24 @@ import numpy as np
 import pandas as pd
 
 from samo import bundled
-from samo.advisor.fitted import FittedModel
-from samo.advisor.model import Plan
-from samo.advisor.snapshot import Snapshot
-from samo.advisor.training import fit_fold, outer_folds, training_datasets
-from samo.candidates.folds import shuffled
-from samo.candidates.race import race
-from samo.candidates.referee import Entrant, Referee
-from samo.candidates.standings import REFERENCES
-from samo.candidates.trials import lay_out
-from samo.candidates.validation import FOLDS
+from samo.evaluation.race import race
+from samo.evaluation.referee import Entrant, Referee
+from samo.evaluation.standings import REFERENCES
+from samo.evaluation.trials import lay_out
+from samo.evaluation.validation import FOLDS
 from samo.execution.pool import LocalPool, use_one_thread
+from samo.metabase.entries import snapshot_of
+from samo.metabase.folder import read_folder
+from samo.metabase.ranker import Plan
+from samo.metabase.snapshot import Snapshot
 from samo.names import ALGORITHMS
-from samo.store.entries import snapshot_of
-from samo.store.folder import read_folder
-from samo.tables.canonical import reference_sample
+from samo.profiling.canonical import reference_sample
+from samo.ranking.fitted import FittedEnsemble
+from samo.ranking.training import fit_fold, outer_folds, training_datasets
 from samo.tables.dataset import Dataset
 from samo.tables.options import ReadOptions
 from samo.tables.reading import read_table
+from samo.tasks.folds import shuffled
 
 PLAN = Plan(ants=6, iterations=3)
 FEWEST_ROWS = 2000
@@ -62,7 +62,7 @@ class Strangers:
         self.folds = outer_folds(self.datasets)
         self.fitted = cache(self._fit)
 
-    def _fit(self, fold: int) -> FittedModel:
+    def _fit(self, fold: int) -> FittedEnsemble:
         return fit_fold(self.datasets, self.folds[fold], PLAN)
 
     def entrants(self, name: str) -> list[Entrant]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from samo import bundled
-from samo.store.folder import read_folder
+from samo.metabase.folder import read_folder
 
 
 def main() -> None:

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 from pymfe.mfe import MFE
 
-from samo.metafeatures.names import NAMES
-from samo.tables.canonical import CanonicalTable
+from samo.profiling.canonical import CanonicalTable
+from samo.profiling.metafeatures.names import NAMES
 
 _GROUPS = (
     *("general", "statistical", "info-theory", "itemset"),

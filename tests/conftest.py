@@ -5,9 +5,9 @@ import pytest
 
 from samo.app.service import Service
 from samo.execution.pool import use_one_thread
+from samo.metabase.folder import write_folder
 from samo.settings import Settings
 from samo.store.database import Database
-from samo.store.folder import write_folder
 from tests.databases import KINDS, fresh_database
 from tests.synthetic import make_metabase
 

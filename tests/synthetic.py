@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from samo.advisor.model import Plan
-from samo.candidates.results import CandidateResult, FoldScore
-from samo.metafeatures.names import NAMES
-from samo.metafeatures.probe_names import PROBE_NAMES
+from samo.evaluation.results import CandidateResult, FoldScore
+from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score, snapshot_of
+from samo.metabase.folder import Metabase
+from samo.metabase.ranker import Plan
 from samo.names import ALGORITHMS, QUALITY_METRICS
-from samo.store.entries import DatasetInfo, Entry, Measurement, Score, snapshot_of
-from samo.store.folder import Metabase
+from samo.profiling.metafeatures.names import NAMES
+from samo.profiling.probe.names import PROBE_NAMES
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
 
 
 def make_metabase(*slots):
     """Thirty datasets, and a model for each pair of a metric and a use of the probe."""
-    from samo.advisor.training import train_model
+    from samo.ranking.training import train_model
 
     entries = [make_entry(number) for number in range(30)]
     snapshot = snapshot_of(entries)

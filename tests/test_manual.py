@@ -11,11 +11,11 @@ from pathlib import Path
 import httpx
 import pytest
 
-from samo.advisor.model import Plan
-from samo.advisor.training import train_model
 from samo.app.service import Service
+from samo.metabase.folder import Metabase, write_folder
+from samo.metabase.ranker import Plan
+from samo.ranking.training import train_model
 from samo.settings import Settings
-from samo.store.folder import Metabase, write_folder
 from tests.synthetic import TINY_SEARCH
 from tests.web.browsing import serving
 

@@ -10,9 +10,9 @@ import httpx2
 import pytest
 
 from samo import bundled
+from samo.metabase.entries import snapshot_of
+from samo.metabase.folder import read_folder, write_folder
 from samo.names import ALGORITHMS, METRICS
-from samo.store.entries import snapshot_of
-from samo.store.folder import read_folder, write_folder
 from tests.waiting import eventually
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "churn.csv"

@@ -17,14 +17,14 @@ from benchmarks.metabase_fusion import costs, folds
 from benchmarks.metabase_fusion.costs import OPTIONS, Seconds, Subject
 from benchmarks.metabase_fusion.folds import NETWORKS, SHARES, Outcome, Trial, datasets
 from benchmarks.quality import print_table
-from samo.advisor.inputs import family_codes
-from samo.advisor.readings import matrix_of
-from samo.advisor.training import OUTER_FOLDS, in_dataset_order, outer_folds
-from samo.app.pipeline import warm_up
+from samo.app.measuring import warm_up
 from samo.arrays import Floats
 from samo.ensemble.judging import mean_interval
 from samo.execution.pool import LocalPool
-from samo.metafeatures.names import FAMILIES
+from samo.profiling.metafeatures.names import FAMILIES
+from samo.ranking.inputs import family_codes
+from samo.ranking.readings import matrix_of
+from samo.ranking.training import OUTER_FOLDS, in_dataset_order, outer_folds
 from samo.study.runs import Runs
 
 PROBES = (True, False)
@@ -146,7 +146,7 @@ def gate(runs: Runs, costly: str, seconds: Floats) -> None:
             unsure[test] = rankdata(confidence[test], "ordinal") <= chosen[test].sum()
         orders = {f"Benefit, {share}": chosen, "Least confident": unsure, "Random": by_chance}
         rows += [row(name, acquired, by_chance) for name, acquired in orders.items()]
-    header = ["", "Measured for", "Regret", "Behind always (95%)", "Behind random (95%)"]
+    header = ["", "Measurements for", "Regret", "Behind always (95%)", "Behind random (95%)"]
     print_table(f"Deciding on {costly}", [*header, "CPU s saved a table"], rows)
 
 

@@ -8,16 +8,16 @@ import numpy as np
 from pydantic import BaseModel
 
 from benchmarks.metabase_fusion.folds import datasets, shipped, snapshot
-from samo.advisor.advisor import Advisor
-from samo.advisor.model import Model
-from samo.app.pipeline import Source
+from samo.app.measuring import Source
 from samo.ensemble.recipes import RECIPES
-from samo.metafeatures import neighbourhood, network, separability
-from samo.metafeatures.distances import between_rows
-from samo.metafeatures.extraction import extract
-from samo.metafeatures.probe import run_probe
-from samo.metafeatures.sample import Caps, draw_sample
-from samo.tables.canonical import canonical, reference_sample
+from samo.metabase.ranker import Ranker
+from samo.profiling.canonical import canonical, reference_sample
+from samo.profiling.metafeatures import neighbourhood, network, separability
+from samo.profiling.metafeatures.distances import between_rows
+from samo.profiling.metafeatures.extraction import extract
+from samo.profiling.metafeatures.sample import Caps, draw_sample
+from samo.profiling.probe.running import run_probe
+from samo.ranking.advisor import Advisor
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.report import TableReport
 
@@ -72,7 +72,7 @@ def serving(option: Subject) -> Seconds:
     return Seconds(of={"loading": loading, "answering": _seconds(answer) / len(known)})
 
 
-def _model_with(option: str) -> Model:
+def _model_with(option: str) -> Ranker:
     """The shipped accuracy model with the option added; for `fusion`, with every network seated."""
     accuracy = {m.plan.probe: m for m in shipped().models if m.plan.metric == "accuracy"}
     model = accuracy[True].model_dump()
@@ -86,7 +86,7 @@ def _model_with(option: str) -> Model:
         model["plan"]["probe_share"] = 0.5
         model["unprobed_blueprint"] = accuracy[False].blueprint
         model["reference_merits"] += accuracy[False].reference_merits
-    return Model.model_validate(model)
+    return Ranker.model_validate(model)
 
 
 def _seconds(work: Callable[[], object]) -> float:

@@ -8,24 +8,24 @@ import numpy as np
 from pydantic import BaseModel
 
 from samo import bundled
-from samo.advisor.fitted import FittedModel
-from samo.advisor.gate import Benefit
-from samo.advisor.inputs import Describer
-from samo.advisor.model import Plan
-from samo.advisor.readings import matrix_of
-from samo.advisor.similar import embedded_distances, neighbour_merits, plain_distances
-from samo.advisor.snapshot import KnownDataset, Snapshot, Values
-from samo.advisor.targets import score_matrix
-from samo.advisor.training import fit_fold, outer_folds, training_datasets
 from samo.arrays import Floats, Fold
-from samo.ensemble.experience import Cases, regret_of
+from samo.ensemble.cases import Cases, regret_of
 from samo.ensemble.judging import regret_of_picks
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.recipes import RECIPES
-from samo.ensemble.selector import Committee, whole_pool
-from samo.metafeatures.names import FAMILIES
-from samo.store.entries import snapshot_of
-from samo.store.folder import Metabase, read_folder
+from samo.ensemble.selector import EnsembleMean, whole_pool
+from samo.metabase.entries import snapshot_of
+from samo.metabase.folder import Metabase, read_folder
+from samo.metabase.ranker import Plan
+from samo.metabase.scores import score_matrix
+from samo.metabase.snapshot import KnownDataset, Snapshot, Values
+from samo.profiling.metafeatures.names import FAMILIES
+from samo.ranking.fitted import FittedEnsemble
+from samo.ranking.gate import Benefit
+from samo.ranking.inputs import Describer
+from samo.ranking.readings import matrix_of
+from samo.ranking.similar import embedded_distances, neighbour_merits, plain_distances
+from samo.ranking.training import fit_fold, outer_folds, training_datasets
 
 NETWORKS = ("mgf", "embrace", "coadmu")
 SHARES = (0.25, 0.5, 0.75)
@@ -89,15 +89,15 @@ def _without_complexity(trial: Trial) -> Outcome:
 
 def _fusion(trial: Trial) -> Outcome:
     fitted = fit_fold(datasets(), trial.rows(), Plan(recipe="fusion", probe=trial.probe))
-    panel, cases = fitted.selector.panel, fitted.describer.known_cases(trial.split()[1])
-    kinds = np.array([spec.kind for spec in panel.pool])
+    member_pool, cases = fitted.selector.member_pool, fitted.describer.known_cases(trial.split()[1])
+    kinds = np.array([spec.kind for spec in member_pool.pool])
     everything = np.ones(cases.features.shape[1], bool)
-    alone = {kind: Committee(panel, [(everything, 1.0 * (kinds == kind))]) for kind in kinds}
+    alone = {kind: EnsembleMean(member_pool, [(everything, 1.0 * (kinds == kind))]) for kind in kinds}
     columns = _answers(trial, fitted)
     columns |= {kind: trial.regret(committee.merits(cases)) for kind, committee in alone.items()}
     for group, imputed in _imputed(trial, fitted.describer).items():
         features = imputed.features.copy()
-        features[:, panel.experience.feature_groups[group]] = np.nan
+        features[:, member_pool.scored.feature_groups[group]] = np.nan
         for how, given in (("imputed", imputed), ("absent", replace(imputed, features=features))):
             columns[f"embrace, {group} {how}"] = trial.regret(alone["embrace"].merits(given))
     chosen = np.array([point.weights for point in fitted.blueprint.front if point.chosen])
@@ -109,18 +109,18 @@ def _fusion(trial: Trial) -> Outcome:
 def _similar(trial: Trial) -> Outcome:
     train, test = trial.split()
     describer = Describer(train, plan := Plan(probe=trial.probe))
-    panel, cases = (
-        Panel(describer.experience, RECIPES[plan.recipe], []),
+    member_pool, cases = (
+        MemberPool(describer.scored, RECIPES[plan.recipe], []),
         describer.known_cases(test),
     )
     finders = {
-        "Plain distance": plain_distances(panel),
-        "MFMDL": embedded_distances(panel, plan.seed),
-        "Single fusion": embedded_distances(panel, plan.seed, fusion_layers=1),
+        "Plain distance": plain_distances(member_pool),
+        "MFMDL": embedded_distances(member_pool, plan.seed),
+        "Single fusion": embedded_distances(member_pool, plan.seed, fusion_layers=1),
     }
     return Outcome(
         columns={
-            name: trial.regret(neighbour_merits(panel, distances(cases)))
+            name: trial.regret(neighbour_merits(member_pool, distances(cases)))
             for name, distances in finders.items()
         }
     )
@@ -133,20 +133,20 @@ def _gate(trial: Trial) -> Outcome:
     costly = "probe" if trial.probe else "complexity"
     # The contrasts are derived from complexity too.
     barred = {"probe"} if trial.probe else {"complexity", "contrasts"}
-    held = [group for group in describer.experience.feature_groups if group not in barred]
-    benefit = Benefit(describer.experience, held, costly, plan.seed)
+    held = [group for group in describer.scored.feature_groups if group not in barred]
+    benefit = Benefit(describer.scored, held, costly, plan.seed)
     own = benefit(describer.known_cases(test))
     return Outcome(columns={str(s): 1.0 * (own >= benefit.threshold(s)) for s in SHARES})
 
 
-def _answers(trial: Trial, fitted: FittedModel) -> dict[str, Floats]:
-    cases, panel = fitted.describer.known_cases(trial.split()[1]), fitted.selector.panel
+def _answers(trial: Trial, fitted: FittedEnsemble) -> dict[str, Floats]:
+    cases, member_pool = fitted.describer.known_cases(trial.split()[1]), fitted.selector.member_pool
     forecast = fitted.forecast(cases)
     return {
         "regret": trial.regret(forecast.merits),
         "confidence": forecast.probability_best.max(axis=1),
-        "whole pool": trial.regret(whole_pool(panel).merits(cases)),
-        "baseline": trial.regret(panel.view(cases).baseline),
+        "whole pool": trial.regret(whole_pool(member_pool).merits(cases)),
+        "baseline": trial.regret(member_pool.view(cases).baseline),
         **{
             f"{group} imputed": trial.regret(fitted.selector.merits(imputed))
             for group, imputed in _imputed(trial, fitted.describer).items()

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from benchmarks.speed.memory import peak_megabytes
 
 if TYPE_CHECKING:
-    from samo.tables.canonical import CanonicalTable
+    from samo.profiling.canonical import CanonicalTable
 
 # Beyond these, stock pymfe takes minutes a table.
 MOST_CELLS, MOST_CLASSES = 500_000, 50
@@ -55,7 +55,7 @@ def choose(corpus: Path, count: int, fewest_rows: int, most_rows: int) -> list[d
 
 
 def read(path: Path) -> "CanonicalTable":
-    from samo.tables.canonical import CanonicalTable
+    from samo.profiling.canonical import CanonicalTable
     from samo.tables.options import ReadOptions
     from samo.tables.reading import read_table
 
@@ -75,8 +75,8 @@ def timed(extract: Callable[["CanonicalTable"], dict[str, float]], table: "Canon
 
 
 def run_samo(path: Path) -> Run:
-    from samo.metafeatures.extraction import extract
-    from samo.metafeatures.sample import NO_CAPS
+    from samo.profiling.metafeatures.extraction import extract
+    from samo.profiling.metafeatures.sample import NO_CAPS
 
     return timed(lambda table: extract(table, NO_CAPS), read(path))
 

@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 
 from benchmarks.speed.extraction import choose
 from benchmarks.speed.harness import as_csv, header, row, seconds, serving
-from samo.candidates.validation import cross_validate
+from samo.evaluation.validation import cross_validate
 from samo.execution.pool import LocalPool
 from samo.names import ALGORITHMS
 from samo.tables.reading import read_table

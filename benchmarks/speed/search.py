@@ -13,14 +13,14 @@ from xgboost import XGBRegressor
 
 from benchmarks.speed.harness import seconds
 from samo import bundled
-from samo.advisor.inputs import Describer
-from samo.advisor.model import Plan
-from samo.ensemble.blueprint import MemberSpec
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.problem import INNER_FOLDS, SelectionProblem, weights_of
 from samo.ensemble.search import search
-from samo.store.entries import snapshot_of
-from samo.store.folder import read_folder
+from samo.ensemble.selection import MemberSpec
+from samo.metabase.entries import snapshot_of
+from samo.metabase.folder import read_folder
+from samo.metabase.ranker import Plan
+from samo.ranking.inputs import Describer
 
 PLAIN_EVALUATIONS = 12
 
@@ -28,29 +28,29 @@ PLAIN_EVALUATIONS = 12
 def compare(_corpus: Path) -> None:
     plan, rng = Plan(), np.random.default_rng(0)
     datasets = snapshot_of(read_folder(bundled.METABASE).entries).datasets
-    experience = Describer(datasets, plan).experience
-    problem = SelectionProblem(experience, plan, rng)
-    panel = Panel(experience, problem.recipe, problem.pool)
+    scored = Describer(datasets, plan).scored
+    problem = SelectionProblem(scored, plan, rng)
+    member_pool = MemberPool(scored, problem.recipe, problem.pool)
 
     def plain_loop() -> None:
         for solution in (problem.create_solution(rng) for _ in range(PLAIN_EVALUATIONS)):
             for seat in np.flatnonzero(weights_of(solution.code)):
-                predict_plainly(problem.pool[seat], panel, solution.mask)
+                predict_plainly(problem.pool[seat], member_pool, solution.mask)
 
     with threadpool_limits(1):
-        whole = seconds(lambda: search(experience, plan))
+        whole = seconds(lambda: search(scored, plan))
         ours, plain = plan.ants * plan.iterations / whole, PLAIN_EVALUATIONS / seconds(plain_loop)
     print(f"One search takes {whole:.1f} s on one core, calibration included: {ours:.1f}", end=" ")
     print(f"evaluations a second against {plain:.2f}, or {ours / plain:.0f}x.")
 
 
-def predict_plainly(spec: MemberSpec, panel: Panel, mask: np.ndarray) -> None:
+def predict_plainly(spec: MemberSpec, member_pool: MemberPool, mask: np.ndarray) -> None:
     """Scaling and the baseline are handed over ready, which favours the plain loop."""
-    experience = panel.experience
-    mask = {"mask": mask, "key": experience.key_features, "all": np.ones_like(mask)}[spec.sees]
-    view = panel.view(experience.cases).under(mask)
-    inputs, targets = view.selected, experience.merit - view.baseline
-    groups = experience.families
+    scored = member_pool.scored
+    mask = {"mask": mask, "key": scored.key_features, "all": np.ones_like(mask)}[spec.sees]
+    view = member_pool.view(scored.cases).under(mask)
+    inputs, targets = view.selected, scored.merit - view.baseline
+    groups = scored.families
     if spec.shared:
         groups = np.repeat(groups, targets.shape[1])
         inputs, targets = view.by_algorithm, targets.ravel()

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from samo import fusion
-    from samo.app.classifier import SamoClassifier
-    from samo.app.library import meta_features, recommend
+    from samo.library.estimators import SamoClassifier
+    from samo.library.functions import meta_features, recommend
 
 __all__ = ["SamoClassifier", "fusion", "meta_features", "recommend"]
 
@@ -18,9 +18,9 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "fusion":
         return import_module("samo.fusion")
-    home = "classifier" if name == "SamoClassifier" else "library"
+    home = "estimators" if name == "SamoClassifier" else "functions"
     with warnings.catch_warnings():  # libraries add filters as they load
-        globals()[name] = getattr(import_module(f"samo.app.{home}"), name)
+        globals()[name] = getattr(import_module(f"samo.library.{home}"), name)
     return globals()[name]
 
 

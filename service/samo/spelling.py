@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from samo.names import Algorithm, Metric, parse_metric
+from samo.names import Algorithm, MetricName, parse_metric
 
 
 def _metric(name: object) -> object:
@@ -20,6 +20,6 @@ def _split(names: object) -> object:
     return tuple(dict.fromkeys(filter(None, words)))
 
 
-AnyMetric = Annotated[Metric, BeforeValidator(_metric)]
+AnyMetric = Annotated[MetricName, BeforeValidator(_metric)]
 Metrics = Annotated[tuple[AnyMetric, ...], Field(min_length=1), BeforeValidator(_split)]
 Algorithms = Annotated[tuple[Algorithm, ...], Field(min_length=1), BeforeValidator(_split)]

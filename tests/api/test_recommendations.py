@@ -7,8 +7,8 @@ import pytest
 
 import samo
 from samo.app.service import Service
-from samo.metafeatures.names import NAMES
 from samo.names import ALGORITHMS
+from samo.profiling.metafeatures.names import NAMES
 from samo.tables.options import ReadOptions
 from tests.api.calls import detail_of, post_table
 from tests.synthetic import make_csv

@@ -6,12 +6,12 @@ from samo.app import benchmarking
 from samo.app.benchmarking import BenchmarkOptions, add_datasets, refresh_datasets
 from samo.app.dataset_files import find_dataset_files
 from samo.app.service import Service
-from samo.candidates import validation
 from samo.errors import InputError
+from samo.evaluation import validation
+from samo.metabase.entries import Entry, Measurement, Score
 from samo.names import ALGORITHMS
 from samo.settings import Settings
 from samo.store import datasets
-from samo.store.entries import Entry, Measurement, Score
 from tests.synthetic import make_csv, make_entry
 from tests.threads import ThreadPool
 

@@ -2,16 +2,16 @@ import io
 
 import pytest
 
-from samo.app import pipeline
+from samo.app import measuring
 from samo.app.profiler import Profiler
 from samo.errors import LimitError
-from samo.metafeatures.probe_names import TEAMS
+from samo.profiling.probe.names import TEAMS
 from samo.settings import Settings
 from samo.tables.options import ReadOptions
 from tests.synthetic import make_csv
 from tests.threads import ThreadPool
 
-READ, MEASURE = pipeline.stage, pipeline.measure_staged
+READ, MEASURE = measuring.stage, measuring.measure_staged
 PROBE = [MEASURE] * len(TEAMS)
 
 

@@ -2,11 +2,11 @@ from contextlib import suppress
 
 import pytest
 
-from samo.advisor import training
 from samo.app import retraining
-from samo.app.answers import ServingModel
+from samo.app.answers import ServingRanker
 from samo.app.retraining import RetrainRequest, retrain
 from samo.errors import InputError, NotFoundError
+from samo.ranking import training
 from samo.store.paging import PageQuery
 from tests.threads import ThreadPool
 
@@ -41,7 +41,7 @@ def run(service, request=ACCURACY, **options):
 
 
 def answering(service):
-    return service.active_models.get("accuracy", True).about.id
+    return service.active_rankers.get("accuracy", True).about.id
 
 
 def test_by_default_every_metric_is_trained_with_and_without_the_probe():
@@ -71,7 +71,7 @@ def test_no_request_waits_for_a_promoted_model_to_be_refitted(
 ):
     answering(service)
     (new,) = run(service).models
-    monkeypatch.delattr(ServingModel, "refit")
+    monkeypatch.delattr(ServingRanker, "refit")
     assert answering(service) == new.id
 
 

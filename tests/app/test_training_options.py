@@ -8,20 +8,20 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from samo.advisor.gate import ProbeGate
-from samo.advisor.inputs import Describer
-from samo.advisor.model import Plan
-from samo.advisor.similar import embedded_distances, most_similar, neighbour_merits
-from samo.advisor.training import outer_folds
-from samo.app import pipeline, retraining
+from samo.app import measuring, retraining
 from samo.app.answers import Question
 from samo.app.profiler import Profiler
 from samo.app.retraining import RetrainRequest
 from samo.app.service import Service
 from samo.cli.application import app
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.recipes import NETWORK_TRAINING, RECIPES
-from samo.metafeatures.probe_names import TEAMS
+from samo.metabase.ranker import Plan
+from samo.profiling.probe.names import TEAMS
+from samo.ranking.gate import ProbeGate
+from samo.ranking.inputs import Describer
+from samo.ranking.similar import embedded_distances, most_similar, neighbour_merits
+from samo.ranking.training import outer_folds
 from samo.settings import load_settings
 from samo.tables.options import ReadOptions
 from tests.synthetic import make_csv
@@ -38,7 +38,7 @@ def retrained(trained_folder, tmp_path_factory):
         patch.setenv("SAMO_METABASE", str(trained_folder))
         patch.setattr(retraining, "background_pool", lambda _: ThreadPool())
         patch.setitem(NETWORK_TRAINING, "max_epochs", 1)
-        patch.setattr("samo.advisor.training.OUTER_FOLDS", 2)
+        patch.setattr("samo.ranking.training.OUTER_FOLDS", 2)
         printed = CliRunner().invoke(app, COMMAND.split(), catch_exceptions=False).stdout
         assert json.loads(printed)["models"][0]["promoted"]
         with Service(load_settings()) as service:
@@ -47,7 +47,7 @@ def retrained(trained_folder, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def advisor(retrained):
-    return retrained.active_models.get("accuracy", True).advisor
+    return retrained.active_rankers.get("accuracy", True).advisor
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def skipped(answer):
 
 def test_a_table_that_is_turned_away_is_answered_without_the_probe_and_told_so(ask):
     answer, tasks = ask(admitted=False)
-    assert tasks == [pipeline.stage, pipeline.measure_staged]
+    assert tasks == [measuring.stage, measuring.measure_staged]
     unprobed, _ = ask(admitted=False, probe=False)
     assert answer.ranking == unprobed.ranking
     assert (skipped(answer), skipped(unprobed)) == (True, False)
@@ -84,7 +84,7 @@ def test_a_table_that_is_turned_away_is_answered_without_the_probe_and_told_so(a
 
 def test_an_admitted_table_is_read_once_and_probed(ask):
     answer, tasks = ask(admitted=True)
-    assert tasks == [pipeline.stage, *[pipeline.measure_staged] * (1 + len(TEAMS))]
+    assert tasks == [measuring.stage, *[measuring.measure_staged] * (1 + len(TEAMS))]
     assert not skipped(answer)
     assert skipped(ask(admitted=False)[0]), "a remembered probe must not change an answer"
 
@@ -107,7 +107,7 @@ def test_the_record_is_of_the_gated_answers(advisor, datasets):
 def test_similar_datasets_come_from_the_embedding(ask, datasets):
     answer, _ = ask(admitted=False)
     describer = Describer(datasets, Plan(probe=False))
-    distances = embedded_distances(Panel(describer.experience, RECIPES["default"], []), seed=0)
+    distances = embedded_distances(MemberPool(describer.scored, RECIPES["default"], []), seed=0)
     [own] = distances(describer.cases([answer.meta_features], [{}]))
     assert [(each.name, each.distance) for each in answer.similar_datasets] == [
         (datasets[row].name, round(own[row], 3)) for row in most_similar(own)
@@ -116,9 +116,9 @@ def test_similar_datasets_come_from_the_embedding(ask, datasets):
 
 
 def test_neighbours_rank_the_algorithms_by_their_mean_rank(datasets):
-    experience = Describer(datasets, Plan()).experience
-    merits = neighbour_merits(Panel(experience, RECIPES["default"], []), np.arange(30.0)[None])
-    ranks = 1 + (-experience.scores[:5]).argsort(axis=1).argsort(axis=1)
+    scored = Describer(datasets, Plan()).scored
+    merits = neighbour_merits(MemberPool(scored, RECIPES["default"], []), np.arange(30.0)[None])
+    ranks = 1 + (-scored.scores[:5]).argsort(axis=1).argsort(axis=1)
     assert merits[0] == pytest.approx(-ranks.mean(axis=0))
 
 
@@ -133,7 +133,7 @@ def test_only_plans_with_the_probe_get_a_gate():
 
 def test_the_fusion_recipe_describes_tables_as_the_default_does_in_six_groups(datasets):
     default, fusion = (
-        Describer(datasets, Plan(recipe=r)).experience for r in ("default", "fusion")
+        Describer(datasets, Plan(recipe=r)).scored for r in ("default", "fusion")
     )
     np.testing.assert_equal(vars(fusion.cases), vars(default.cases))
     assert np.array_equal(fusion.key_features, default.key_features)

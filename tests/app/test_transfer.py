@@ -4,7 +4,7 @@ from samo.app.service import Service
 from samo.app.transfer import export_folder, import_folder
 from samo.errors import InputError
 from samo.settings import Settings
-from samo.store import datasets, models
+from samo.store import datasets, rankers
 from tests.synthetic import make_entry
 
 
@@ -34,16 +34,16 @@ def test_importing_keeps_ones_own_datasets_and_models_unless_told(service, train
     with service.database.writing() as connection:
         datasets.save(connection, [make_entry(99, name="set-00")])
         datasets.remove(connection, ["set-01"])
-        models.save(connection, "own", shipped, trained.snapshots[shipped.snapshot_id])
-        models.activate(connection, "own")
+        rankers.save(connection, "own", shipped, trained.snapshots[shipped.snapshot_id])
+        rankers.activate(connection, "own")
 
     careful = import_folder(service.database, trained_folder, replace=False)
     assert (careful.datasets, careful.kept, careful.activated) == (1, ["set-00"], 0)
-    assert service.active_models.get("accuracy", True).about.id == "own"
+    assert service.active_rankers.get("accuracy", True).about.id == "own"
 
     import_folder(service.database, trained_folder, replace=True)
     assert service.snapshot().id == shipped.snapshot_id
-    assert service.active_models.get("accuracy", True).about.id == shipped.id
+    assert service.active_rankers.get("accuracy", True).about.id == shipped.id
 
 
 def test_a_folder_that_is_no_export_is_refused(database, tmp_path):

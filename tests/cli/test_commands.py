@@ -6,11 +6,11 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from samo.advisor.model import TrainingSettings
 from samo.api.access import is_loopback
 from samo.cli import advising, metabase, training
 from samo.cli.application import app
-from samo.ensemble.blueprint import SearchSettings
+from samo.ensemble.selection import SearchSettings
+from samo.metabase.ranker import TrainingSettings
 from samo.names import ALGORITHMS
 from samo.tables.options import ReadOptions
 from tests.synthetic import make_csv

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samo.ensemble.experience import Cases, Experience
+from samo.ensemble.cases import Cases, ScoredCases
 
 
 def planted(count=120, seed=0):
@@ -20,7 +20,7 @@ def planted(count=120, seed=0):
         noise=np.full(count, 0.01),
         doubts=np.empty((count, 0)),
     )
-    return Experience(
+    return ScoredCases(
         cases,
         scores + rng.normal(0, 0.01, scores.shape),
         families=np.arange(count) // 2,

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from samo.ensemble.experience import family_folds, regret_of
+from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.judging import judge, mean_interval
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from samo.ensemble.blueprint import Blueprint, SearchSettings
 from samo.ensemble.judging import regret_of_picks
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.recipes import RECIPES
 from samo.ensemble.search import search
-from samo.ensemble.selector import Committee, Selector
+from samo.ensemble.selection import SearchSettings, Selection
+from samo.ensemble.selector import EnsembleMean, Selector
 from samo.errors import InputError
 from tests.ensemble.planted import planted
 
@@ -18,9 +18,9 @@ GROUPED = replace(planted(), feature_groups={"noise": [3, 4, 5], "signal": [0, 1
 UNSEEN = planted(400, seed=1)
 
 
-def alone(kind, experience=GROUPED):
-    panel = Panel(experience, FUSION, [NETWORKS[kind]])
-    return Committee(panel, [(np.ones(6, bool), np.ones(1))])
+def alone(kind, scored=GROUPED):
+    member_pool = MemberPool(scored, FUSION, [NETWORKS[kind]])
+    return EnsembleMean(member_pool, [(np.ones(6, bool), np.ones(1))])
 
 
 def share_of_constant_regret(merits):
@@ -40,7 +40,9 @@ def test_embrace_fusion_does_without_a_missing_group():
 
     embrace = alone("embrace")
     assert share_of_constant_regret(with_noise_as(np.nan)) < 0.3
-    assert not np.allclose(with_noise_as(np.nan), with_noise_as(embrace.panel.scaling.medians[3:]))
+    assert not np.allclose(
+        with_noise_as(np.nan), with_noise_as(embrace.member_pool.scaling.medians[3:])
+    )
 
 
 def test_the_search_may_seat_networks_and_a_stored_choice_refits_alike(monkeypatch):
@@ -48,7 +50,7 @@ def test_the_search_may_seat_networks_and_a_stored_choice_refits_alike(monkeypat
     blueprint = search(GROUPED, SearchSettings(recipe="fusion", ants=5, iterations=3))
     assert blueprint.pool[:-3] == RECIPES["default"].pool(0)
     assert any(any(point.weights[-3:]) for point in blueprint.front if point.chosen)
-    stored = Blueprint.model_validate_json(blueprint.model_dump_json())
+    stored = Selection.model_validate_json(blueprint.model_dump_json())
     first, second = (Selector(GROUPED, each).merits(UNSEEN.cases) for each in (blueprint, stored))
     assert np.array_equal(first, second)
     assert share_of_constant_regret(first) < 0.15

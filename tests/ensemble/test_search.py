@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from samo.antlion.problem import HybridSolution
-from samo.ensemble.blueprint import Blueprint, SearchSettings
 from samo.ensemble.judging import mean_interval, regret_of_picks
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.problem import SelectionProblem
 from samo.ensemble.recipes import RECIPES
 from samo.ensemble.rivals import paper_learners, single_best
 from samo.ensemble.search import search
-from samo.ensemble.selector import Committee, Selector, whole_pool
+from samo.ensemble.selection import SearchSettings, Selection
+from samo.ensemble.selector import EnsembleMean, Selector, whole_pool
 from tests.ensemble.planted import planted
 
 WITHOUT_NETWORKS = ("default", "paper")
@@ -54,14 +54,14 @@ def test_intervals_and_probabilities_hold_on_unseen_cases(recipe):
 
 def test_a_search_repeats_and_survives_json():
     again = search(planted(), small_search("default"))
-    assert Blueprint.model_validate_json(again.model_dump_json()) == blueprint("default")
+    assert Selection.model_validate_json(again.model_dump_json()) == blueprint("default")
 
 
 def test_an_unselected_feature_changes_no_vote():
-    experience, unseen = planted(), planted(50, seed=1).cases
-    panel = Panel(experience, RECIPES["paper"], RECIPES["paper"].pool(0))
+    scored, unseen = planted(), planted(50, seed=1).cases
+    member_pool = MemberPool(scored, RECIPES["paper"], RECIPES["paper"].pool(0))
     mask = np.arange(6) < 3
-    committee = Committee(panel, [(mask, np.ones(30))])
+    committee = EnsembleMean(member_pool, [(mask, np.ones(30))])
 
     def merits_with_noise_in(columns):
         noise = np.random.default_rng(0).normal(size=(50, 6))
@@ -80,7 +80,7 @@ def test_with_shuffled_scores_no_selector_beats_the_single_best():
     for recipe in WITHOUT_NETWORKS:
         selector = Selector(train, search(train, small_search(recipe)))
         merits[f"samo {recipe}"] = selector.merits(test.cases)
-        merits[f"whole pool {recipe}"] = whole_pool(selector.panel).merits(test.cases)
+        merits[f"whole pool {recipe}"] = whole_pool(selector.member_pool).merits(test.cases)
 
     constant = single_best(train, test.cases)
     for name, own in merits.items():
@@ -100,11 +100,11 @@ def test_repair_gives_an_empty_solution_a_feature_and_two_members():
 
 @both_recipes
 def test_gaps_failures_and_a_lone_winner_are_survived(recipe):
-    experience = planted(20)
-    experience.cases.features[:, 1] = np.nan
-    experience.cases.features[:3, 2] = [np.inf, 1e300, np.nan]
-    experience.scores[:, 2], experience.scores[:, 3] = 0.99, np.nan
-    selector = Selector(experience, search(experience, small_search(recipe)))
-    forecast = selector.forecast(experience.cases)
+    scored = planted(20)
+    scored.cases.features[:, 1] = np.nan
+    scored.cases.features[:3, 2] = [np.inf, 1e300, np.nan]
+    scored.scores[:, 2], scored.scores[:, 3] = 0.99, np.nan
+    selector = Selector(scored, search(scored, small_search(recipe)))
+    forecast = selector.forecast(scored.cases)
     assert (forecast.merits.argmax(axis=1) == 2).all()
     assert np.isfinite([forecast.low, forecast.high, forecast.probability_best]).all()

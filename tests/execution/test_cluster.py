@@ -9,7 +9,6 @@ import distributed
 import psutil
 import pytest
 
-from samo.advisor.advice import RankedAlgorithm
 from samo.app.benchmarking import BenchmarkOptions, add_datasets
 from samo.app.dataset_files import find_dataset_files
 from samo.app.retraining import RetrainRequest, retrain
@@ -17,8 +16,9 @@ from samo.app.service import Service
 from samo.app.verifying import VerifyRequest, verify
 from samo.app.workers import background_pool
 from samo.errors import TimeLimitError, UnavailableError, WorkerError
+from samo.execution.backlog import Gauge
 from samo.execution.pool import result_of
-from samo.execution.tasks import Gauge
+from samo.ranking.advice import RankedAlgorithm
 from samo.settings import Settings
 from samo.store import datasets
 from tests.live import free_port, have_ended

@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 from samo.errors import TimeLimitError, WorkerError
+from samo.execution.backlog import Gauge, Step, run_backlog
 from samo.execution.pool import LocalPool, result_of
-from samo.execution.tasks import Gauge, Task, run_tasks
 from tests.waiting import eventually
 
 
@@ -72,10 +72,10 @@ def test_a_task_can_add_to_the_backlog(pool):
     def halve(future):
         results.append(number := future.result())
         if number > 1:
-            backlog.append(Task(partial(abs, number // 2), halve))
+            backlog.append(Step(partial(abs, number // 2), halve))
 
-    backlog.append(Task(partial(abs, 8), halve))
-    run_tasks(pool, backlog, lambda: None)
+    backlog.append(Step(partial(abs, 8), halve))
+    run_backlog(pool, backlog, lambda: None)
     assert results == [8, 4, 2, 1]
 
 
@@ -85,7 +85,7 @@ def test_raising_in_a_tick_stops_the_running_task(pool):
 
     worker = result_of(pool.submit(os.getpid))
     with pytest.raises(KeyError):
-        run_tasks(pool, deque([Task(partial(time.sleep, 600), print)]), cancel)
+        run_backlog(pool, deque([Step(partial(time.sleep, 600), print)]), cancel)
     assert result_of(pool.submit(os.getpid)) != worker
 
 
@@ -113,8 +113,8 @@ if tries <= {times}:
 
     failures = []
     for times in (1, 2):
-        task = Task(dying(times), lambda future: failures.append(bool(future.exception())))
-        run_tasks(pool, deque([task]), lambda: None)
+        task = Step(dying(times), lambda future: failures.append(bool(future.exception())))
+        run_backlog(pool, deque([task]), lambda: None)
     assert failures == [False, True]
 
 

@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cosine, euclidean
 
 from samo.fusion import CoAdMuClassifier
-from samo.neural.coadmu import contrast_loss, difference_loss, similarity_loss
+from samo.fusion.networks.coadmu import contrast_loss, difference_loss, similarity_loss
 from samo.neural.training import apply
 from tests.fusion.planted import NEW_X, NEW_Y, SMALL, VIEWS, X, Y
 

@@ -4,7 +4,7 @@ import pytest
 
 from samo.errors import InputError
 from samo.fusion import EmbraceClassifier
-from samo.neural.embrace import FeatureAttention, embrace, hide
+from samo.fusion.networks.embrace import FeatureAttention, embrace, hide
 from tests.fusion.planted import NEW_X, NEW_Y, SMALL, VIEWS, X, Y
 
 KEY = np.array([0, 1], np.uint32)

@@ -19,7 +19,7 @@ from samo.app.verifying import VerifyRequest
 from samo.errors import DatabaseError, UnavailableError
 from samo.jobs import queue
 from samo.settings import Settings
-from samo.store import datasets, files, keys, models, schema
+from samo.store import datasets, files, keys, rankers, schema
 from samo.store.database import Database
 from samo.store.history import HistoryQuery
 from samo.store.paging import PageQuery
@@ -101,7 +101,7 @@ def test_a_database_of_each_released_schema_opens_whole(dump, database_url, tmp_
             claim = queue.claim(connection)
             files.fetch(connection, schema.uploads, claim.id, tmp_path / "upload")
             files.fetch(connection, schema.samples, dataset.name, tmp_path / "sample")
-            assert models.load(connection, version.id).plan == version.plan
+            assert rankers.load(connection, version.id).plan == version.plan
             assert list(datasets.load(connection)[dataset.name].scores) == ["nb"]
         [entry] = service.list_history(HistoryQuery(), key_id).items
         answer = Recommendation.model_validate_json(service.past_answer(entry.id, key_id))

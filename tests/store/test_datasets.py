@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from samo.candidates.results import CandidateResult
 from samo.errors import NotFoundError
+from samo.evaluation.results import CandidateResult
+from samo.metabase.entries import Entry, Measurement, Score, snapshot_of
 from samo.store import datasets
-from samo.store.entries import Entry, Measurement, Score, snapshot_of
 from tests.synthetic import make_entry
 
 

@@ -3,10 +3,10 @@ from itertools import combinations
 
 import pytest
 
-from samo.candidates.options import SplitOptions
 from samo.errors import InputError
 from samo.store import history
 from samo.store.history import HistoryEntry, HistoryQuery
+from samo.tasks.options import SplitOptions
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 FILTERS = {"metric": "recall", "top_algorithm": "rf", "dataset": "0.csv"}

@@ -1,10 +1,11 @@
+from samo.store import rankers
 from dataclasses import replace
 
 import pytest
 
-from samo.app.active_models import ActiveModels
-from samo.store import datasets, models
-from samo.store.folder import Metabase, write_folder
+from samo.app.active_rankers import ActiveRankers
+from samo.metabase.folder import Metabase, write_folder
+from samo.store import datasets, rankers
 from samo.store.shipments import take_in
 from tests.synthetic import make_entry
 
@@ -24,14 +25,14 @@ def newer(trained, tmp_path):
 
 def choose(database, trained, model):
     with database.writing() as connection:
-        models.save(connection, "own", model, trained.snapshots[model.snapshot_id])
-        models.activate(connection, "own")
+        rankers.save(connection, "own", model, trained.snapshots[model.snapshot_id])
+        rankers.activate(connection, "own")
 
 
 def state(database):
     with database.reading() as connection:
         digests = {name: e.info.table_digest for name, e in datasets.load(connection).items()}
-        return digests, set(models.active(connection))
+        return digests, set(rankers.active(connection))
 
 
 def test_a_newer_shipment_joins_around_the_users_work(database, trained, trained_folder, newer):
@@ -69,13 +70,13 @@ def test_a_chosen_model_that_cannot_run_any_more_gives_way(database, trained, tr
     choose(database, trained, model.model_copy(update={"versions": outdated}))
     take_in(database, trained_folder)
     with database.reading() as connection:
-        assert not models.find(connection, "own").active
+        assert not rankers.find(connection, "own").active
     assert model.id in state(database)[1]
 
 
 def test_an_interrupted_shipment_is_taken_in_again(database, trained_folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(models, "activate", None)
+        patch.setattr(rankers, "activate", None)
         with pytest.raises(TypeError):
             take_in(database, trained_folder)
     assert state(database) == ({}, set())
@@ -85,7 +86,7 @@ def test_an_interrupted_shipment_is_taken_in_again(database, trained_folder, mon
 
 def test_every_replica_switches_to_a_newly_activated_model(database, trained, trained_folder):
     take_in(database, trained_folder)
-    replica = ActiveModels(database)
+    replica = ActiveRankers(database)
     assert replica.get("accuracy", True).about.id == trained.models[0].id
     choose(database, trained, trained.models[0])
     assert replica.get("accuracy", True).about.id == "own"

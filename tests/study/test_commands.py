@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from samo.app.studying import studied
 from samo.cli.application import app
-from samo.store.entries import snapshot_of
+from samo.metabase.entries import snapshot_of
 from samo.study.design import Design
 from tests.synthetic import make_entry
 

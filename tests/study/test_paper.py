@@ -1,9 +1,9 @@
 import pytest
 
 from samo import bundled
+from samo.metabase.entries import snapshot_of
+from samo.metabase.folder import read_folder
 from samo.names import ALGORITHMS, PAPER_METRICS
-from samo.store.entries import snapshot_of
-from samo.store.folder import read_folder
 from samo.study.paper import paper_part, published
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from samo.advisor.targets import score_matrix
-from samo.ensemble.experience import regret_of
-from samo.store.entries import snapshot_of
+from samo.ensemble.cases import regret_of
+from samo.metabase.entries import snapshot_of
+from samo.metabase.scores import score_matrix
 from samo.study.searches import Search, run_search
 from tests.synthetic import TINY_SEARCH, make_entry
 

@@ -12,7 +12,7 @@ from samo.api.records import UNKNOWN_ID
 from samo.app.benchmarking import Outcome
 from samo.app.retraining import RetrainRequest, RetrainResult
 from samo.jobs.queue import Job
-from samo.store.models import ModelVersion
+from samo.store.rankers import ModelVersion
 
 router = APIRouter(
     prefix="/v1",

@@ -12,9 +12,9 @@ from samo.app.answers import Question
 from samo.app.benchmarking import BenchmarkRequest, BenchmarkSettings
 from samo.app.dataset_files import dataset_name
 from samo.app.verifying import VerifyOptions
-from samo.candidates.options import SplitOptions
 from samo.errors import InputError
 from samo.tables.options import ReadOptions
+from samo.tasks.options import SplitOptions
 
 _LONGEST_NAME = 255
 

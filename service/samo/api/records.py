@@ -13,11 +13,11 @@ from samo.app.benchmarking import Outcome
 from samo.app.exporting import ScriptQuery, history_csv, pipeline_script
 from samo.app.retraining import RetrainResult
 from samo.app.service import DatasetQuery, DatasetSummary
-from samo.candidates.standings import Standings
+from samo.evaluation.standings import Standings
 from samo.jobs.queue import Job
 from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
-from samo.store.models import ModelVersion
 from samo.store.paging import Page, PageQuery
+from samo.store.rankers import ModelVersion
 
 UNKNOWN_ID = documented({404: "Nothing has this id"})
 

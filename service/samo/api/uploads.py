@@ -11,9 +11,9 @@ from samo.api.forms import MULTIPART, RecommendationForm, TableForm, each_field_
 from samo.api.guards import refuse_query
 from samo.api.problems import documented
 from samo.app.answers import MetaFeatures, Recommendation
-from samo.app.pipeline import features_alone
-from samo.candidates.options import SplitOptions
+from samo.app.measuring import features_alone
 from samo.tables.options import ReadOptions
+from samo.tasks.options import SplitOptions
 
 router = APIRouter(
     tags=["recommendations"],

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field
 
-from samo.advisor.advice import Advice
-from samo.advisor.model import HeldOutRecord, Model
-from samo.advisor.snapshot import Snapshot, Values
 from samo.app import display
-from samo.app.pipeline import Measured, Numbers, Profile
+from samo.app.measuring import Measurements, Numbers, Profile
 from samo.errors import UnavailableError
-from samo.metafeatures.names import at_size
-from samo.names import ALGORITHMS, Metric, RecipeName
+from samo.metabase.entries import KINDS, Kind
+from samo.metabase.ranker import HeldOutRecord, Ranker
+from samo.metabase.snapshot import Snapshot, Values
+from samo.names import ALGORITHMS, MetricName, RecipeName
 from samo.notices import Notice
+from samo.profiling.metafeatures.names import at_size
+from samo.ranking.advice import Advice
 from samo.spelling import Algorithms, AnyMetric
-from samo.store.entries import KINDS, Kind
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
 from samo.tables.report import TableReport
@@ -25,7 +25,7 @@ from samo.tables.report import TableReport
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from samo.advisor.advisor import Advisor
+    from samo.ranking.advisor import Advisor
 
 _DRIFTED = Notice(
     code="model_drifted",
@@ -69,12 +69,12 @@ class AnsweringModel(BaseModel, frozen=True):
 class _Heading(BaseModel, frozen=True):
     id: str
     created_at: datetime
-    metric: Metric
+    metric: MetricName
     model: AnsweringModel
 
 
 class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
-    verification: Verification | None = Field(default=None, description="Measured, on request")
+    verification: Verification | None = Field(default=None, description="Measurements, on request")
 
     def verified_by(self, verification: Verification) -> Self:
         return self.model_copy(update={"verification": verification})
@@ -99,15 +99,15 @@ class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
 
 
 @dataclass(frozen=True)
-class ServingModel:
+class ServingRanker:
     """A model version that is ready to answer."""
 
     about: AnsweringModel
     advisor: "Advisor"
 
     @classmethod
-    def refit(cls, version_id: str, model: Model, snapshot: Snapshot) -> Self:
-        from samo.advisor.advisor import Advisor
+    def refit(cls, version_id: str, model: Ranker, snapshot: Snapshot) -> Self:
+        from samo.ranking.advisor import Advisor
 
         plan = model.plan
         about = AnsweringModel(
@@ -115,7 +115,7 @@ class ServingModel:
         )
         return cls(about, Advisor(model, snapshot))
 
-    def needs(self, values: Measured) -> tuple[Kind, ...]:
+    def needs(self, values: Measurements) -> tuple[Kind, ...]:
         features = _defined(values["features"]) if values else None
         return KINDS if self.advisor.needs_probe(features) else ("features",)
 
@@ -136,7 +136,7 @@ class ServingModel:
         )
 
 
-def no_model(metric: Metric, probe: bool) -> UnavailableError:
+def no_model(metric: MetricName, probe: bool) -> UnavailableError:
     return UnavailableError(
         f"There is no model yet for {metric} {'with' if probe else 'without'} the probe. "
         "Fill the meta-base with `samo metabase add`, then run `samo train`."

@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from samo.app.workers import background_pool
-from samo.ensemble.blueprint import SearchSettings
-from samo.execution.tasks import Progress
+from samo.ensemble.selection import SearchSettings
+from samo.execution.backlog import Progress
 from samo.settings import Settings
 from samo.study.aslib.crossvalidation import cross_validate
 from samo.study.aslib.report import Report

@@ -11,20 +11,20 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from samo.app import pipeline
+from samo.app import measuring
 from samo.app.dataset_files import DatasetFile, name_of
-from samo.app.pipeline import Numbers, Source, Staged
+from samo.app.measuring import Numbers, Source, Staged
 from samo.app.service import Service
 from samo.app.workers import background_pool
-from samo.candidates.results import CandidateResult
 from samo.errors import InputError, SamoError, TimeLimitError, UnavailableError, WorkerError
+from samo.evaluation.results import CandidateResult
+from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
-from samo.execution.tasks import Progress, Task, run_tasks
+from samo.metabase.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
 from samo.names import ALGORITHMS, Algorithm
 from samo.store import datasets, files
 from samo.store.database import take_turns
-from samo.store.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
 from samo.store.schema import samples
 from samo.tables.options import ReadOptions
 
@@ -64,7 +64,7 @@ def add_datasets(
     service: Service, tables: Sequence[DatasetFile], options: BenchmarkOptions, progress: Progress
 ) -> list[Outcome]:
     """A file that fails has an `error` in its outcome, and the others go on."""
-    backlog: deque[Task] = deque()
+    backlog: deque[Step] = deque()
     with scratch_folder() as scratch:
         benchmarks = [
             _Benchmark(service, file.name, options, scratch / str(number), backlog)
@@ -85,7 +85,7 @@ def refresh_datasets(
     """Measures what is missing or stale from the kept samples, so it needs no files."""
     with service.database.reading() as connection:
         entries = datasets.load(connection, files.owners(connection, samples))
-    backlog: deque[Task] = deque()
+    backlog: deque[Step] = deque()
     benchmarks = []
     with scratch_folder() as scratch:
         for number, (name, entry) in enumerate(entries.items()):
@@ -98,13 +98,13 @@ def refresh_datasets(
 
 
 def _finish(
-    service: Service, benchmarks: Sequence["_Benchmark"], backlog: deque[Task], progress: Progress
+    service: Service, benchmarks: Sequence["_Benchmark"], backlog: deque[Step], progress: Progress
 ) -> list[Outcome]:
     def tick() -> None:
         progress(1 - sum(each.steps_left for each in benchmarks) / (_STEPS * len(benchmarks)))
 
     with background_pool(service.settings) as pool:
-        run_tasks(pool, backlog, tick)
+        run_backlog(pool, backlog, tick)
     return [benchmark.outcome for benchmark in benchmarks]
 
 
@@ -117,7 +117,7 @@ class _Benchmark:
         name: str,
         options: BenchmarkOptions,
         folder: Path,
-        backlog: deque[Task],
+        backlog: deque[Step],
     ) -> None:
         self.outcome = Outcome(name=name)
         self.steps_left = _STEPS
@@ -130,18 +130,18 @@ class _Benchmark:
     def start_from_file(self, file: DatasetFile) -> None:
         limits = self._service.settings.limits
         source = Source(file.path, name_of(file.path), self._options.reading, limits)
-        work = partial(pipeline.stage_for_benchmark, source, self._folder)
+        work = partial(measuring.stage_for_benchmark, source, self._folder)
         self._start(work, lambda staged: self._enter(file, *staged))
 
     def start_from_sample(self, info: DatasetInfo) -> None:
         with self._service.database.reading() as connection:
-            files.fetch(connection, samples, info.name, self._folder / pipeline.SAMPLE)
+            files.fetch(connection, samples, info.name, self._folder / measuring.SAMPLE)
 
         def enter(table_digest: str) -> Entry:
             with self._service.database.writing() as connection:
                 return _saved(connection, info.model_copy(update={"table_digest": table_digest}))
 
-        self._start(partial(pipeline.stage_kept_sample, self._folder), enter)
+        self._start(partial(measuring.stage_kept_sample, self._folder), enter)
 
     def give_up(self, reason: str) -> None:
         self.outcome.error = reason
@@ -149,7 +149,7 @@ class _Benchmark:
 
     def _start(self, stage: Callable[[], Any], enter: Callable[[Any], Entry]) -> None:
         seconds = self._service.settings.request_seconds
-        self._backlog.append(Task(stage, partial(self._staged, enter), seconds))
+        self._backlog.append(Step(stage, partial(self._staged, enter), seconds))
 
     def _staged(self, enter: Callable[[Any], Entry], future: Future[Any]) -> None:
         try:
@@ -199,16 +199,16 @@ class _Benchmark:
                 table_digest=staged.table_digest,
             )
             entry = _saved(connection, info)
-            with (self._folder / pipeline.SAMPLE).open("rb") as sample:
+            with (self._folder / measuring.SAMPLE).open("rb") as sample:
                 files.put(connection, samples, name, sample)
             return entry
 
-    def _stale_parts(self, entry: Entry) -> list[Task]:
+    def _stale_parts(self, entry: Entry) -> list[Step]:
         for result in entry.results().values():
             self._note(result)
-        measuring = [
-            Task(
-                partial(pipeline.measure_staged, kind, self._folder),
+        profiling = [
+            Step(
+                partial(measuring.measure_staged, kind, self._folder),
                 partial(self._measured, entry.info, kind),
                 self._service.settings.request_seconds,
             )
@@ -216,15 +216,15 @@ class _Benchmark:
             if entry.values(kind) is None
         ]
         scoring = [
-            Task(
-                partial(pipeline.score_staged, algorithm, self._folder),
+            Step(
+                partial(measuring.score_staged, algorithm, self._folder),
                 partial(self._scored, entry.info, algorithm),
                 self._options.seconds,
             )
             for algorithm in ALGORITHMS
             if algorithm not in entry.results()
         ]
-        return measuring + scoring
+        return profiling + scoring
 
     def _measured(self, info: DatasetInfo, kind: Kind, future: Future[Numbers]) -> None:
         try:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from samo.advisor.advice import RankedAlgorithm
     from samo.app.answers import Recommendation
+    from samo.ranking.advice import RankedAlgorithm
 
 _PREDICTED = "#7566e0"
 _BAR_WIDTH = 200

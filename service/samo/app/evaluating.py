@@ -1,16 +1,16 @@
 """Measures samo and its rivals on the meta-base as it is now."""
 
-from samo.advisor.evaluation import evaluate
-from samo.advisor.scorecard import Evaluation
 from samo.app.service import Service
 from samo.app.workers import background_pool
-from samo.ensemble.blueprint import SearchSettings
-from samo.execution.tasks import Progress
-from samo.names import Metric
+from samo.ensemble.selection import SearchSettings
+from samo.execution.backlog import Progress
+from samo.names import MetricName
+from samo.ranking.evaluation import evaluate
+from samo.ranking.scorecard import Evaluation
 
 
 def evaluate_metabase(
-    service: Service, metric: Metric, search: SearchSettings, progress: Progress
+    service: Service, metric: MetricName, search: SearchSettings, progress: Progress
 ) -> Evaluation:
     with background_pool(service.settings) as pool:
         return evaluate(service.snapshot(), metric, search, pool, progress)

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from samo.advisor.snapshot import KnownDataset
 from samo.app.service import Service
-from samo.ensemble.blueprint import FrontPoint, MemberSpec
-from samo.metafeatures.names import NAMES
-from samo.names import ALGORITHMS, Algorithm, Metric
+from samo.ensemble.selection import FrontPoint, MemberSpec
+from samo.metabase.snapshot import KnownDataset
+from samo.names import ALGORITHMS, Algorithm, MetricName
+from samo.profiling.metafeatures.names import NAMES
 from samo.spelling import AnyMetric
-from samo.store import models
+from samo.store import rankers
 
 if TYPE_CHECKING:
     from samo.arrays import Floats
@@ -39,29 +39,29 @@ class MappedDataset(BaseModel, frozen=True):
 
 
 class Overview(BaseModel, frozen=True):
-    metric: Metric
+    metric: MetricName
     candidates: list[CandidateRecord] = Field(description="Most wins first")
     datasets: list[MappedDataset]
 
 
-class ModelDetail(models.ModelVersion, frozen=True):
+class ModelDetail(rankers.ModelVersion, frozen=True):
     pool: list[MemberSpec]
     front: list[FrontPoint]
 
 
 def describe_model(service: Service, version_id: str) -> ModelDetail:
     with service.database.reading() as connection:
-        version = models.find(connection, version_id)
-        blueprint = models.load(connection, version_id).blueprint
+        version = rankers.find(connection, version_id)
+        blueprint = rankers.load(connection, version_id).blueprint
     return ModelDetail(**dict(version), pool=blueprint.pool, front=blueprint.front)
 
 
-def survey(service: Service, metric: Metric) -> Overview:
+def survey(service: Service, metric: MetricName) -> Overview:
     import numpy as np
 
-    from samo.advisor.fitted import usable_datasets
-    from samo.advisor.targets import score_matrix
-    from samo.ensemble.experience import regret_of
+    from samo.ensemble.cases import regret_of
+    from samo.metabase.scores import score_matrix
+    from samo.ranking.fitted import usable_datasets
 
     datasets = usable_datasets(service.snapshot(), metric)
     if not datasets:
@@ -94,7 +94,7 @@ def survey(service: Service, metric: Metric) -> Overview:
 def _map(datasets: list[KnownDataset]) -> "Floats":
     import numpy as np
 
-    from samo.ensemble.views import Scaling
+    from samo.ensemble.scaling import Scaling
 
     features = np.array([[each.features[name] for name in NAMES] for each in datasets], float)
     scaled = Scaling(features, np.zeros(len(NAMES), bool))(features)

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from samo.app.service import Service
 from samo.app.verifying import quality_of
 from samo.names import Algorithm
+from samo.spreadsheet import inert
 from samo.store import history
 from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
-from samo.store.spreadsheet import inert
 
 _COMPARED = ("winner", "winner_score", "first_choice_score", "regret", "not_shown_worse")
 _COLUMNS = (
@@ -60,7 +60,7 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
 def pipeline_script(
     service: Service, entry_id: str, query: ScriptQuery, key_id: str | None = None
 ) -> str:
-    from samo.candidates.script import write_script
+    from samo.predictors.script import write_script
 
     with service.database.reading() as connection:
         entry, options = history.entry_and_options(connection, entry_id, key_id)

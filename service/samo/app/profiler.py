@@ -10,17 +10,17 @@ from typing import Any, BinaryIO
 
 from cachetools import LRUCache
 
-from samo.app import pipeline
-from samo.app.pipeline import Measured, Needs, Profile, Source, Staged
-from samo.candidates.options import SplitOptions
+from samo.app import measuring
+from samo.app.measuring import Measurements, Needs, Profile, Source, Staged
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
-from samo.metafeatures.probe_names import TEAMS
+from samo.metabase.entries import Kind
 from samo.names import Algorithm
+from samo.profiling.probe.names import TEAMS
 from samo.settings import Settings
-from samo.store.entries import Kind
 from samo.tables.options import ReadOptions
 from samo.tables.outline import Preview
+from samo.tasks.options import SplitOptions
 
 _CACHE_BYTES = 32 * 2**20
 _CHUNK_BYTES = 2**20
@@ -59,18 +59,18 @@ class Profiler:
 
             @cache
             def stage() -> Staged:
-                task = self._pool.submit(pipeline.stage, source, folder, seconds=self._seconds)
+                task = self._pool.submit(measuring.stage, source, folder, seconds=self._seconds)
                 self._cache.put(reading, staged := result_of(task))
                 return staged
 
-            def measure(kinds: list[Kind]) -> Measured:
+            def measure(kinds: list[Kind]) -> Measurements:
                 values = self._remembered(staged, kinds, key_id)
                 if len(values) == len(kinds):
                     return values
                 return self._measure(stage(), kinds, folder, key_id)
 
             staged: Staged = self._cache.get(reading) or stage()
-            return Profile(staged.report, staged.warnings, pipeline.gather(needs, measure))
+            return Profile(staged.report, staged.warnings, measuring.gather(needs, measure))
 
     def preview(self, upload: BinaryIO, name: str, options: ReadOptions) -> Preview:
         with scratch_folder() as folder:
@@ -81,7 +81,7 @@ class Profiler:
     def check_folds(self, upload: BinaryIO, options: SplitOptions) -> None:
         with scratch_folder() as folder:
             self._save(upload, path := folder / "upload")
-            check = partial(pipeline.check_folds, path, options, self._limits)
+            check = partial(measuring.check_folds, path, options, self._limits)
             result_of(self._pool.submit(check, seconds=self._seconds))
 
     def _save(self, upload: BinaryIO, path: Path) -> bytes:
@@ -94,16 +94,16 @@ class Profiler:
                 file.write(chunk)
         return digest.digest()
 
-    def _remembered(self, staged: Staged, kinds: list[Kind], key_id: str | None) -> Measured:
+    def _remembered(self, staged: Staged, kinds: list[Kind], key_id: str | None) -> Measurements:
         found = {kind: self._cache.get((key_id, staged.table_digest, kind)) for kind in kinds}
         return {kind: numbers for kind, numbers in found.items() if numbers is not None}
 
     def _measure(
         self, staged: Staged, kinds: list[Kind], folder: Path, key_id: str | None
-    ) -> Measured:
+    ) -> Measurements:
         values = self._remembered(staged, kinds, key_id)
-        missing: Measured = {kind: {} for kind in kinds if kind not in values}
-        submit = partial(self._pool.submit, pipeline.measure_staged, seconds=self._seconds)
+        missing: Measurements = {kind: {} for kind in kinds if kind not in values}
+        submit = partial(self._pool.submit, measuring.measure_staged, seconds=self._seconds)
         tasks = [(kind, submit(kind, folder, team)) for kind, team in _PARTS if kind in missing]
         try:
             for kind, task in tasks:

@@ -12,16 +12,16 @@ from typing import Self
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import Connection
 
-from samo.advisor.model import Model, Plan, TrainingSettings
-from samo.advisor.snapshot import Snapshot
 from samo.app.service import Service
 from samo.app.workers import background_pool
+from samo.execution.backlog import Gauge, Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
-from samo.execution.tasks import Gauge, Progress, Task, run_tasks
-from samo.names import METRICS, Metric
+from samo.metabase.ranker import Plan, Ranker, TrainingSettings
+from samo.metabase.snapshot import Snapshot
+from samo.names import METRICS, MetricName
 from samo.spelling import Metrics
-from samo.store import models
+from samo.store import rankers
 from samo.store.identity import new_id
 
 
@@ -47,7 +47,7 @@ class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):
 
 class TrainedModel(BaseModel, frozen=True):
     id: str
-    metric: Metric
+    metric: MetricName
     probe: bool
     promoted: bool
     reason: str
@@ -66,7 +66,7 @@ Checkpoint = Callable[[Connection, RetrainResult], None]
 @dataclass(frozen=True)
 class _Contest:
     challenger_id: str
-    challenger: Model
+    challenger: Ranker
     incumbent_id: str | None
     incumbent_regret: float | None
 
@@ -87,8 +87,8 @@ def retrain(
     def store(future: Future[_Contest]) -> None:
         contest = result_of(future)
         plan = contest.challenger.plan
-        if service.active_models.is_serving(plan.metric, plan.probe):
-            service.active_models.stand_by(contest.challenger_id, contest.challenger, snapshot)
+        if service.active_rankers.is_serving(plan.metric, plan.probe):
+            service.active_rankers.stand_by(contest.challenger_id, contest.challenger, snapshot)
         with service.database.writing() as connection:
             trained.append(_settle(connection, contest, snapshot, force=request.force))
             if checkpoint:
@@ -97,10 +97,10 @@ def retrain(
     with scratch_folder() as scratch, background_pool(service.settings) as pool:
         gauges = {plan: Gauge(Path(scratch, str(number))) for number, plan in enumerate(plans)}
         backlog = deque(
-            Task(partial(_compete, snapshot, plan, *_incumbent(service, plan), gauge), store)
+            Step(partial(_compete, snapshot, plan, *_incumbent(service, plan), gauge), store)
             for plan, gauge in gauges.items()
         )
-        run_tasks(
+        run_backlog(
             pool,
             backlog,
             lambda: progress(fmean([*(1 for _ in done), *map(Gauge.read, gauges.values())])),
@@ -108,17 +108,17 @@ def retrain(
     return RetrainResult(models=tuple(trained))
 
 
-def _incumbent(service: Service, plan: Plan) -> tuple[str | None, Model | None]:
+def _incumbent(service: Service, plan: Plan) -> tuple[str | None, Ranker | None]:
     with service.database.reading() as connection:
-        version_id = models.active_id(connection, plan.metric, plan.probe)
-        return version_id, models.load(connection, version_id) if version_id else None
+        version_id = rankers.active_id(connection, plan.metric, plan.probe)
+        return version_id, rankers.load(connection, version_id) if version_id else None
 
 
 def _compete(
-    snapshot: Snapshot, plan: Plan, incumbent_id: str | None, incumbent: Model | None, gauge: Gauge
+    snapshot: Snapshot, plan: Plan, incumbent_id: str | None, incumbent: Ranker | None, gauge: Gauge
 ) -> _Contest:
     """Runs in a worker. An incumbent from other versions of the measurements cannot compete."""
-    from samo.advisor.training import regret_on, train_model
+    from samo.ranking.training import regret_on, train_model
 
     rival = incumbent if incumbent and incumbent.versions == snapshot.versions else None
     share = 0.5 if rival and rival.snapshot_id != snapshot.id else 1.0
@@ -134,11 +134,11 @@ def _settle(
     connection: Connection, contest: _Contest, snapshot: Snapshot, *, force: bool
 ) -> TrainedModel:
     version_id, model = contest.challenger_id, contest.challenger
-    models.save(connection, version_id, model, snapshot)
-    active_id = models.active_id(connection, model.plan.metric, model.plan.probe, lock=True)
+    rankers.save(connection, version_id, model, snapshot)
+    active_id = rankers.active_id(connection, model.plan.metric, model.plan.probe, lock=True)
     promoted, reason = _verdict(contest, active_id, force=force)
     if promoted:
-        models.activate(connection, version_id)
+        rankers.activate(connection, version_id)
     return TrainedModel(
         id=version_id,
         metric=model.plan.metric,

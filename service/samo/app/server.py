@@ -20,7 +20,6 @@ from samo.app.profiler import Profiler
 from samo.app.service import Service
 from samo.app.verifying import VerifyOptions, VerifyRequest, verify
 from samo.app.workers import request_pool
-from samo.candidates.options import SplitOptions
 from samo.errors import InputError, SamoError, UnavailableError, WorkerError
 from samo.execution.scratch import scratch_folder
 from samo.jobs import queue
@@ -28,6 +27,7 @@ from samo.jobs.runner import Attempt, JobRunner
 from samo.store import files
 from samo.store.schema import uploads
 from samo.store.statuses import JobStatus
+from samo.tasks.options import SplitOptions
 
 JOB_KINDS = ("verify", "retrain", "benchmark")
 
@@ -65,7 +65,7 @@ class Server:
         """Raises unless a usual request would be answered, and at full speed."""
         if self._not_ready:
             raise UnavailableError(self._not_ready)
-        self.service.active_models.get(_USUAL.metric, _USUAL.probe)
+        self.service.active_rankers.get(_USUAL.metric, _USUAL.probe)
 
     def recommend(
         self,
@@ -139,7 +139,7 @@ class Server:
         try:
             self._pool.start()
             with suppress(SamoError):  # `check_ready` meets it again, and passes it on
-                self.service.active_models.get(_USUAL.metric, _USUAL.probe)
+                self.service.active_rankers.get(_USUAL.metric, _USUAL.probe)
             gc.freeze()  # as in the workers, to keep full collections short
             self._pool.wait_until_warm()
             self._not_ready = None

@@ -6,23 +6,23 @@ from typing import Any, Self
 from pydantic import Field
 from sqlalchemy import URL, Connection
 
-from samo.advisor.snapshot import Snapshot
-from samo.app.active_models import ActiveModels
+from samo.app.active_rankers import ActiveRankers
 from samo.app.answers import Question, Recommendation
-from samo.app.pipeline import Needs, Profile
+from samo.app.measuring import Needs, Profile
 from samo.app.verifying import VerifyRequest
-from samo.candidates.options import SplitOptions
-from samo.candidates.standings import Standings
+from samo.evaluation.standings import Standings
 from samo.jobs import queue
+from samo.metabase.entries import DatasetInfo, Entry, snapshot_of
+from samo.metabase.snapshot import Snapshot
 from samo.names import Algorithm
 from samo.notices import Notice
 from samo.settings import Settings
 from samo.spelling import AnyMetric
-from samo.store import datasets, history, models, shipments
+from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
-from samo.store.entries import DatasetInfo, Entry, snapshot_of
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
+from samo.tasks.options import SplitOptions
 
 JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]
 
@@ -51,7 +51,7 @@ class Service:
         self.settings = settings
         self.database = Database(_database_url(settings))
         shipments.take_in(self.database, settings.metabase)
-        self.active_models = ActiveModels(self.database)
+        self.active_rankers = ActiveRankers(self.database)
 
     def __enter__(self) -> Self:
         return self
@@ -71,7 +71,7 @@ class Service:
 
         `start` queues the verification, in the transaction that stores the answer.
         """
-        model = self.active_models.get(question.metric, question.probe)
+        model = self.active_rankers.get(question.metric, question.probe)
         answer = model.answer(question, profile(model.needs))
         if options.fold_column is not None:
             answer = answer.model_copy(update={"warnings": [*answer.warnings, _OTHER_FOLDS]})
@@ -123,15 +123,15 @@ class Service:
         with self.database.reading() as connection:
             return snapshot_of(datasets.load(connection).values())
 
-    def list_models(self, query: PageQuery) -> Page[models.ModelVersion]:
+    def list_models(self, query: PageQuery) -> Page[rankers.ModelVersion]:
         with self.database.reading() as connection:
-            return models.page(connection, query)
+            return rankers.page(connection, query)
 
-    def activate(self, version_id: str) -> models.ModelVersion:
+    def activate(self, version_id: str) -> rankers.ModelVersion:
         """Refits the version first, so one that could not answer is refused."""
-        self.active_models.stand_by(version_id, *self.active_models.stored(version_id))
+        self.active_rankers.stand_by(version_id, *self.active_rankers.stored(version_id))
         with self.database.writing() as connection:
-            return models.activate(connection, version_id)
+            return rankers.activate(connection, version_id)
 
 
 def _linked(connection: Connection, answer: Recommendation, job: queue.Job[Any]) -> Recommendation:
@@ -146,7 +146,7 @@ def _database_url(settings: Settings) -> str | URL:
 
 
 def _summary(entry: Entry, metric: AnyMetric) -> DatasetSummary:
-    from samo.advisor.targets import metric_scores  # brings NumPy, which history has no use for
+    from samo.metabase.scores import metric_scores  # brings NumPy, which history has no use for
 
     known = entry.known()
     scores = metric_scores(known, metric) if known else {}

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from samo.advisor.snapshot import Snapshot
-from samo.advisor.training import training_datasets
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.errors import InputError
-from samo.execution.tasks import Progress
+from samo.execution.backlog import Progress
+from samo.metabase.snapshot import Snapshot
+from samo.ranking.training import training_datasets
 from samo.study import learners, optimizers, sensitivity
 from samo.study.design import Design
 from samo.study.paper import paper_part

@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from samo.errors import InputError
-from samo.store import datasets, models
+from samo.metabase.entries import CURRENT
+from samo.metabase.folder import Metabase, is_export, read_folder, write_folder
+from samo.store import datasets, rankers
 from samo.store.database import Database, take_turns
-from samo.store.entries import CURRENT
-from samo.store.folder import Metabase, is_export, read_folder, write_folder
 
 
 class Exported(BaseModel, frozen=True):
@@ -27,9 +27,9 @@ class Imported(BaseModel, frozen=True):
 def export_folder(database: Database, folder: Path) -> Exported:
     with database.reading() as connection:
         entries = list(datasets.load(connection).values())
-        active = list(models.active(connection).values())
+        active = list(rankers.active(connection).values())
         needed = {model.snapshot_id for model in active}
-        snapshots = {each: models.load_snapshot(connection, each) for each in needed}
+        snapshots = {each: rankers.load_snapshot(connection, each) for each in needed}
     write_folder(folder, Metabase(entries, active, snapshots))
     return Exported(datasets=len(entries), models=len(active))
 
@@ -53,10 +53,10 @@ def _merge(connection: Connection, metabase: Metabase, *, replace: bool) -> Impo
 
     activated = 0
     for model in metabase.models:
-        models.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
-        is_vacant = models.active_id(connection, model.plan.metric, model.plan.probe) is None
+        rankers.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
+        is_vacant = rankers.active_id(connection, model.plan.metric, model.plan.probe) is None
         if is_vacant or (replace and model.versions == CURRENT):
-            models.activate(connection, model.id)
+            rankers.activate(connection, model.id)
             activated += 1
     return Imported(
         datasets=len(entering), kept=sorted(kept), models=len(metabase.models), activated=activated

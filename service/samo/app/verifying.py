@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, Field
 
-from samo.advisor.advice import RankedAlgorithm
 from samo.app.answers import Recommendation
 from samo.app.workers import race_pool
-from samo.candidates.options import SplitOptions
-from samo.candidates.standings import Standings
 from samo.errors import InputError
+from samo.evaluation.standings import Standings
+from samo.execution.backlog import TICK_SECONDS, Progress
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
-from samo.execution.tasks import TICK_SECONDS, Progress
-from samo.names import QUALITY_METRICS, Metric, QualityMetric
+from samo.names import QUALITY_METRICS, MetricName, QualityMetric
+from samo.ranking.advice import RankedAlgorithm
 from samo.settings import Settings
 from samo.tables.options import Limits
+from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
-    from samo.candidates.evidence import Course
+    from samo.evaluation.evidence import Course
 
 
 class VerifyOptions(BaseModel, frozen=True):
@@ -51,7 +51,7 @@ class VerifyOptions(BaseModel, frozen=True):
 class VerifyRequest(BaseModel, frozen=True):
     """All that a race needs beside the file."""
 
-    metric: Metric
+    metric: MetricName
     ranking: list[RankedAlgorithm]
     options: SplitOptions
     seconds: float
@@ -70,7 +70,7 @@ class VerifyRequest(BaseModel, frozen=True):
         )
 
 
-def quality_of(metric: Metric) -> QualityMetric:
+def quality_of(metric: MetricName) -> QualityMetric:
     """What is measured on a test fold: ARR is accuracy with a price on time."""
     return metric if metric in QUALITY_METRICS else "accuracy"
 
@@ -101,9 +101,9 @@ def verify(
         metric = quality_of(request.metric)
         course = pool.submit(_lay_out, path, request.options, settings.limits, metric, folder)
 
-        from samo.advisor.targets import TIME_PRICES, adjusted_ratio
-        from samo.candidates.race import race
-        from samo.candidates.referee import Entrant, Referee
+        from samo.evaluation.race import race
+        from samo.evaluation.referee import Entrant, Referee
+        from samo.metabase.scores import TIME_PRICES, adjusted_ratio
 
         entrants = [
             Entrant(each.algorithm, each.expected_score, each.expected_seconds)
@@ -125,7 +125,7 @@ def verify(
 def _lay_out(
     path: Path, options: SplitOptions, limits: Limits, metric: QualityMetric, folder: Path
 ) -> "Course":
-    from samo.candidates.folds import read_split
-    from samo.candidates.trials import lay_out
+    from samo.evaluation.trials import lay_out
+    from samo.tasks.folds import read_split
 
     return lay_out(read_split(path, options, limits), metric, folder)

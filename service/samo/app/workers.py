@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
-from samo.app.pipeline import warm_up
+from samo.app.measuring import warm_up
 from samo.errors import UnavailableError
 from samo.execution.pool import LocalPool, Pool
 from samo.execution.scratch import delete_abandoned_scratch
@@ -41,4 +41,4 @@ def background_pool(settings: Settings, prepare: Callable[[], object] | None = N
 
 def race_pool(settings: Settings) -> Pool:
     """For one race. Its workers load the classifiers while the first of them reads the table."""
-    return background_pool(settings, partial(import_module, "samo.candidates.trials"))
+    return background_pool(settings, partial(import_module, "samo.evaluation.trials"))

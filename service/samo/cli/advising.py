@@ -59,10 +59,10 @@ def recommend(
     """
     from samo.app import verifying
     from samo.app.answers import Question
-    from samo.app.pipeline import check_folds, profile_here
-    from samo.candidates.options import SplitOptions
+    from samo.app.measuring import check_folds, profile_here
     from samo.cli import output, printouts
     from samo.settings import load_settings
+    from samo.tasks.options import SplitOptions
 
     question = Question.model_validate(
         {"metric": metric, "probe": probe, "candidates": candidates or ALGORITHMS}
@@ -99,7 +99,7 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
     Example: samo features churn.csv --target churned --json
     """
     from samo.app.answers import MetaFeatures
-    from samo.app.pipeline import features_alone, profile_here
+    from samo.app.measuring import features_alone, profile_here
     from samo.cli import output, printouts
     from samo.tables.options import ReadOptions
 
@@ -109,7 +109,7 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
 
 def _read(file: Path, options: "ReadOptions") -> "Table":
     from samo.app.dataset_files import name_of
-    from samo.app.pipeline import Source
+    from samo.app.measuring import Source
     from samo.execution.pool import use_one_thread
     from samo.settings import load_settings
 

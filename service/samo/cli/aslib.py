@@ -38,7 +38,7 @@ def aslib(
     """
     from samo.app.aslib import study_scenario
     from samo.cli import output
-    from samo.ensemble.blueprint import SearchSettings
+    from samo.ensemble.selection import SearchSettings
     from samo.settings import load_settings
     from samo.study.aslib.scenario import read_scenario
 

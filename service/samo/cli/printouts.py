@@ -7,19 +7,19 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from samo.cli.output import print_next_cursor, print_table, say
-from samo.metafeatures.names import FAMILIES
+from samo.profiling.metafeatures.names import FAMILIES
 
 if TYPE_CHECKING:
-    from samo.advisor.scorecard import Evaluation
     from samo.app.answers import MetaFeatures, Recommendation
     from samo.app.benchmarking import Outcome
     from samo.app.retraining import RetrainResult
     from samo.app.service import DatasetSummary
     from samo.app.transfer import Exported, Imported
-    from samo.candidates.standings import Measured, Standings
+    from samo.evaluation.standings import RaceRow, Standings
+    from samo.ranking.scorecard import Evaluation
     from samo.store.history import HistoryEntry
-    from samo.store.models import ModelVersion
     from samo.store.paging import Page
+    from samo.store.rankers import ModelVersion
 
 
 def recommendation(answer: Recommendation) -> None:
@@ -105,7 +105,7 @@ def _standings(race: Standings, metric: str) -> None:
             say(f"{row.algorithm} failed. {row.reason}")
 
 
-def _measured_cells(row: Measured, status: str) -> tuple[object, ...]:
+def _measured_cells(row: RaceRow, status: str) -> tuple[object, ...]:
     status = status.replace("_", " ")
     if row.score is None or row.interval is None:
         return row.algorithm, *[None] * 5, status

@@ -10,7 +10,7 @@ from typer import Option
 
 from samo.cli import aslib
 from samo.cli.options import METRIC_HELP, Json, open_service
-from samo.names import PAPER_METRICS, Metric, parse_metric
+from samo.names import PAPER_METRICS, MetricName, parse_metric
 
 if TYPE_CHECKING:
     from samo.study.report import Report
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Rerun the SAMO paper's experiments, or an ASlib scenario.")
 
 
-def _add_study(name: str, purpose: str, usual_metrics: Sequence[Metric]) -> None:
+def _add_study(name: str, purpose: str, usual_metrics: Sequence[MetricName]) -> None:
     def command(
         metrics: Annotated[
             list[str] | None,

@@ -61,7 +61,7 @@ def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = Fal
     """
     from samo.app.evaluating import evaluate_metabase
     from samo.cli import output, printouts
-    from samo.ensemble.blueprint import SearchSettings
+    from samo.ensemble.selection import SearchSettings
 
     chosen, settings = parse_metric(metric), SearchSettings(**search)
     with open_service() as service, output.progress_bar("Evaluating") as progress:

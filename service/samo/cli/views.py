@@ -59,7 +59,7 @@ def views(
     Example: samo views pumps.csv --target fault --view log=2-5 --view 'oil=oil_*'
     """
     from samo.app.dataset_files import name_of
-    from samo.app.pipeline import Source
+    from samo.app.measuring import Source
     from samo.app.views.definitions import split_definitions
     from samo.app.views.files import Outputs, write_rows
     from samo.execution.pool import use_one_thread

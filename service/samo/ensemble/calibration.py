@@ -13,8 +13,8 @@ from scipy.special import log_softmax, softmax
 from sklearn.linear_model import GammaRegressor
 
 from samo.arrays import Floats
-from samo.ensemble.blueprint import Calibration
-from samo.ensemble.experience import Cases, Experience
+from samo.ensemble.cases import Cases, ScoredCases
+from samo.ensemble.selection import Calibration
 
 COVERAGE = 0.9
 
@@ -33,14 +33,14 @@ class Forecast:
     probability_best: Floats
 
 
-def fit_best_score(experience: Experience) -> Callable[[Cases], Floats]:
+def fit_best_score(scored: ScoredCases) -> Callable[[Cases], Floats]:
     """Predicts the winner's score, whichever algorithm wins, by correcting the anchor."""
     import lightgbm
 
     def inputs(cases: Cases) -> Floats:
         return np.column_stack([cases.anchor, cases.noise, cases.features]).clip(-1e30, 1e30)
 
-    surplus = np.nanmax(experience.scores, axis=1) - experience.cases.anchor
+    surplus = np.nanmax(scored.scores, axis=1) - scored.cases.anchor
     parameters = {
         "learning_rate": 0.06,
         "num_leaves": 6,
@@ -52,23 +52,23 @@ def fit_best_score(experience: Experience) -> Callable[[Cases], Floats]:
         "num_threads": 1,
         "verbose": -1,
     }
-    data = lightgbm.Dataset(inputs(experience.cases), surplus, weight=experience.weights)
+    data = lightgbm.Dataset(inputs(scored.cases), surplus, weight=scored.weights)
     model = lightgbm.train(parameters, data, num_boost_round=120)
     return lambda cases: cases.anchor + np.asarray(model.predict(inputs(cases), num_threads=1))
 
 
-def calibrate(experience: Experience, merits: Floats, best_scores: Floats) -> Calibration:
-    cases, measured = experience.cases, ~np.isnan(experience.scores)
+def calibrate(scored: ScoredCases, merits: Floats, best_scores: Floats) -> Calibration:
+    cases, measured = scored.cases, ~np.isnan(scored.scores)
 
     # Errors grow with regret, and the leaders matter most: weigh each by its precision.
     terms = _regret_terms(cases, merits)
     behind = (_gaps(merits) / (_gaps(merits).mean() or 1)) ** 2
-    precision = 1 / (cases.noise[:, None] + experience.regret.mean() * behind / 2)
+    precision = 1 / (cases.noise[:, None] + scored.regret.mean() * behind / 2)
     regret, _ = nnls(
-        (terms * precision[..., None])[measured], (experience.regret * precision)[measured]
+        (terms * precision[..., None])[measured], (scored.regret * precision)[measured]
     )
 
-    errors = (experience.scores - (best_scores[:, None] - terms @ regret))[measured]
+    errors = (scored.scores - (best_scores[:, None] - terms @ regret))[measured]
     terms = _spread_terms(cases, merits)[measured]
     spread = GammaRegressor(alpha=_PENALTY, solver="newton-cholesky")
     spread.fit(terms, np.abs(errors) + _MIN_ERROR)
@@ -80,7 +80,7 @@ def calibrate(experience: Experience, merits: Floats, best_scores: Floats) -> Ca
         regret=regret.tolist(),
         log_spread=[spread.intercept_, *spread.coef_],
         error_quantiles=(min(low, 0), max(high, 0)),
-        log_sharpness=_fit_sharpness(experience, merits).tolist(),
+        log_sharpness=_fit_sharpness(scored, merits).tolist(),
     )
 
 
@@ -129,15 +129,15 @@ def _logits(cases: Cases, merits: Floats, log_sharpness: Floats) -> Floats:
     return np.asarray(merits * sharpness[:, None])
 
 
-def _fit_sharpness(experience: Experience, merits: Floats) -> Floats:
+def _fit_sharpness(scored: ScoredCases, merits: Floats) -> Floats:
     """The softmax that best predicts the winner; tied winners share a win."""
-    wins = experience.best / experience.best.sum(axis=1, keepdims=True)
+    wins = scored.best / scored.best.sum(axis=1, keepdims=True)
 
     def cross_entropy(log_sharpness: Floats) -> float:
-        log_chances = log_softmax(_logits(experience.cases, merits, log_sharpness), axis=1)
+        log_chances = log_softmax(_logits(scored.cases, merits, log_sharpness), axis=1)
         penalty = _PENALTY * np.square(log_sharpness[1:]).sum()
         return float(penalty - (wins * log_chances).sum(axis=1).mean())
 
-    start = np.zeros(1 + _case_terms(experience.cases).shape[1])
+    start = np.zeros(1 + _case_terms(scored.cases).shape[1])
     bounds = [(-5, 5), *[(-2, 2)] * (len(start) - 1)]
     return np.asarray(minimize(cross_entropy, start, method="L-BFGS-B", bounds=bounds).x)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samo.arrays import Bools, Floats
-from samo.ensemble.blueprint import Diversity
+from samo.ensemble.selection import Diversity
 
 
 def similarity(right: Bools, indicator: Diversity) -> float:

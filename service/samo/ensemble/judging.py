@@ -4,8 +4,8 @@ import numpy as np
 from scipy.stats import rankdata
 
 from samo.arrays import Floats, Ints
-from samo.ensemble.experience import POINT, TIE, centred
-from samo.ensemble.standing import Standing
+from samo.ensemble.cases import POINT, TIE, centred
+from samo.ensemble.record import SelectorRecord
 
 _RESAMPLES = 2000
 
@@ -16,10 +16,10 @@ def regret_of_picks(merits: Floats, regret: Floats, top: int = 1) -> Floats:
     return np.asarray(np.take_along_axis(regret, leaders, axis=1).min(axis=1))
 
 
-def judge(merits: Floats, single_best: Floats, regret: Floats, families: Ints) -> Standing:
+def judge(merits: Floats, single_best: Floats, regret: Floats, families: Ints) -> SelectorRecord:
     own = regret_of_picks(merits, regret)
     to_beat = float(regret_of_picks(single_best, regret).mean())
-    return Standing(
+    return SelectorRecord(
         datasets=len(own),
         mean_regret=own.mean(),
         mean_regret_interval=mean_interval(own, families),

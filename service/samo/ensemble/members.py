@@ -7,34 +7,34 @@ import numpy as np
 from scipy.linalg import solve
 from sklearn.ensemble import ExtraTreesRegressor
 
-from samo.ensemble.blueprint import MemberKind, MemberSpec
-from samo.ensemble.views import Lesson, Member, nearest
+from samo.ensemble.scaling import Member, MemberTraining, nearest
+from samo.ensemble.selection import MemberKind, MemberSpec
 from samo.ensemble.voters import fit_voter
 
 
-def fit_member(spec: MemberSpec, lesson: Lesson) -> Member:
-    return _FITTERS[spec.kind](spec, lesson)
+def fit_member(spec: MemberSpec, training: MemberTraining) -> Member:
+    return _FITTERS[spec.kind](spec, training)
 
 
-def _knn(spec: MemberSpec, lesson: Lesson) -> Member:
-    residuals, neighbours = lesson.residuals, int(spec.parameters["neighbours"])
+def _knn(spec: MemberSpec, training: MemberTraining) -> Member:
+    residuals, neighbours = training.residuals, int(spec.parameters["neighbours"])
     return lambda view: residuals[nearest(view.distances, neighbours)].mean(axis=1)
 
 
-def _kernel_ridge(spec: MemberSpec, lesson: Lesson) -> Member:
+def _kernel_ridge(spec: MemberSpec, training: MemberTraining) -> Member:
     gamma, alpha = float(spec.parameters["gamma"]), float(spec.parameters["alpha"])
-    system = np.exp(-gamma * lesson.view.distances) + np.diag(alpha / lesson.experience.weights)
-    dual = solve(system, lesson.residuals, assume_a="pos", check_finite=False, overwrite_a=True)
+    system = np.exp(-gamma * training.view.distances) + np.diag(alpha / training.scored.weights)
+    dual = solve(system, training.residuals, assume_a="pos", check_finite=False, overwrite_a=True)
     return lambda view: np.exp(-gamma * view.distances) @ dual
 
 
-def _trees(spec: MemberSpec, lesson: Lesson) -> Member:
-    model, weights = _tree_model(spec), lesson.experience.weights
+def _trees(spec: MemberSpec, training: MemberTraining) -> Member:
+    model, weights = _tree_model(spec), training.scored.weights
     if not spec.shared:
-        model.fit(lesson.view.selected, lesson.residuals, sample_weight=weights)
+        model.fit(training.view.selected, training.residuals, sample_weight=weights)
         return lambda view: model.predict(view.selected)
-    weights = np.repeat(weights, lesson.residuals.shape[1])
-    model.fit(lesson.view.by_algorithm, lesson.residuals.ravel(), sample_weight=weights)
+    weights = np.repeat(weights, training.residuals.shape[1])
+    model.fit(training.view.by_algorithm, training.residuals.ravel(), sample_weight=weights)
     return lambda view: model.predict(view.by_algorithm).reshape(view.baseline.shape)
 
 
@@ -53,13 +53,13 @@ def _tree_model(spec: MemberSpec) -> Any:
             return ExtraTreesRegressor(**parameters)
 
 
-def _network(spec: MemberSpec, lesson: Lesson) -> Member:
+def _network(spec: MemberSpec, training: MemberTraining) -> Member:
     from samo.ensemble.networks import fit_network
 
-    return fit_network(spec, lesson)
+    return fit_network(spec, training)
 
 
-_FITTERS: dict[MemberKind, Callable[[MemberSpec, Lesson], Member]] = {
+_FITTERS: dict[MemberKind, Callable[[MemberSpec, MemberTraining], Member]] = {
     "knn_vote": fit_voter,
     "svm_vote": fit_voter,
     "cart_vote": fit_voter,

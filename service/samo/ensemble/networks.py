@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from samo.arrays import Floats
-from samo.ensemble.blueprint import MemberSpec
-from samo.ensemble.views import Lesson, Member, View
+from samo.ensemble.scaling import Member, MemberTraining, ScaledCases
+from samo.ensemble.selection import MemberSpec
 from samo.errors import InputError
 from samo.fusion.classifiers import CoAdMuClassifier, EmbraceClassifier, MGFClassifier
 from samo.fusion.regression import FusionRegressor
@@ -17,12 +17,12 @@ from samo.fusion.regression import FusionRegressor
 _NETWORKS = {"mgf": MGFClassifier, "embrace": EmbraceClassifier, "coadmu": CoAdMuClassifier}
 
 
-def fit_network(spec: MemberSpec, lesson: Lesson) -> Member:
-    groups = [*lesson.experience.feature_groups.values()]
+def fit_network(spec: MemberSpec, training: MemberTraining) -> Member:
+    groups = [*training.scored.feature_groups.values()]
     if len(groups) < 2:
         raise InputError("The fusion recipe needs features that come in groups. Use another.")
 
-    def rows(view: View) -> Floats:
+    def rows(view: ScaledCases) -> Floats:
         """Embrace fusion does without a group that is wholly undefined; the others impute it."""
         absent = np.zeros(view.scaled.shape, bool)
         if spec.kind == "embrace":
@@ -32,5 +32,5 @@ def fit_network(spec: MemberSpec, lesson: Lesson) -> Member:
 
     parameters: dict[str, Any] = spec.parameters
     model = FusionRegressor(_NETWORKS[spec.kind](groups, **parameters))
-    model.fit(rows(lesson.view), lesson.residuals, lesson.experience.weights)
+    model.fit(rows(training.view), training.residuals, training.scored.weights)
     return lambda view: model.predict(rows(view))

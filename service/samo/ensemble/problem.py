@@ -7,11 +7,11 @@ from cachetools import LRUCache
 
 from samo.antlion.problem import HybridProblem, HybridSolution
 from samo.arrays import Bools, Floats, Ints
-from samo.ensemble.blueprint import MemberSpec, SearchSettings
+from samo.ensemble.cases import ScoredCases, family_folds
 from samo.ensemble.diversity import similarity
-from samo.ensemble.experience import Experience, family_folds
-from samo.ensemble.panel import Panel
+from samo.ensemble.pool import MemberPool
 from samo.ensemble.recipes import RECIPES
+from samo.ensemble.selection import MemberSpec, SearchSettings
 
 INNER_FOLDS = 5
 
@@ -30,23 +30,25 @@ class SelectionProblem(HybridProblem):
 
     def __init__(
         self,
-        experience: Experience,
+        scored: ScoredCases,
         settings: SearchSettings,
         rng: np.random.Generator,
         pool: list[MemberSpec] | None = None,
     ) -> None:
-        self.experience = experience
+        self.scored = scored
         self.settings = settings
         self.rng = rng
         self.recipe = RECIPES[settings.recipe]
         self.pool = pool or self.recipe.pool(settings.seed)
-        super().__init__(len(experience.feature_names), len(self.pool))
+        super().__init__(len(scored.feature_names), len(self.pool))
 
-        self.folds = family_folds(experience.families, INNER_FOLDS, settings.seed)
-        self._panels = [Panel(experience.take(tr), self.recipe, self.pool) for tr, _ in self.folds]
+        self.folds = family_folds(scored.families, INNER_FOLDS, settings.seed)
+        self._member_pools = [
+            MemberPool(scored.take(tr), self.recipe, self.pool) for tr, _ in self.folds
+        ]
         self._views = [
-            panel.view(experience.cases.take(test))
-            for panel, (_, test) in zip(self._panels, self.folds, strict=True)
+            member_pool.view(scored.cases.take(test))
+            for member_pool, (_, test) in zip(self._member_pools, self.folds, strict=True)
         ]
         self._known: list[dict[int, Floats]] = [{} for _ in self.folds]
         self._remembered = LRUCache[tuple[bytes, int], Floats](
@@ -57,9 +59,9 @@ class SelectionProblem(HybridProblem):
         self._repair(solution)
         weights = weights_of(solution.code)
         opinions = self.opinions(solution.mask, weights)
-        right = self.experience.best[np.arange(opinions.shape[1]), opinions.argmax(axis=2)]
+        right = self.scored.best[np.arange(opinions.shape[1]), opinions.argmax(axis=2)]
         solution.objectives = [
-            self.recipe.loss(np.average(opinions, 0, weights[weights > 0]), self.experience),
+            self.recipe.loss(np.average(opinions, 0, weights[weights > 0]), self.scored),
             similarity(right, self.settings.diversity),
         ]
         return solution
@@ -79,11 +81,11 @@ class SelectionProblem(HybridProblem):
         return np.average(self.opinions(solution.mask, weights), 0, weights[weights > 0])
 
     def _consult(self, mask: Bools, seats: Ints) -> Floats:
-        opinions = np.empty((len(seats), *self.experience.scores.shape))
-        for (_, test), panel, view, known in zip(
-            self.folds, self._panels, self._views, self._known, strict=True
+        opinions = np.empty((len(seats), *self.scored.scores.shape))
+        for (_, test), member_pool, view, known in zip(
+            self.folds, self._member_pools, self._views, self._known, strict=True
         ):
-            opinions[:, test] = panel.consult(panel.fit(mask, seats), mask, view, known)
+            opinions[:, test] = member_pool.consult(member_pool.fit(mask, seats), mask, view, known)
         return opinions
 
     def _repair(self, solution: HybridSolution) -> None:

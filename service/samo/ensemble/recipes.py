@@ -9,8 +9,8 @@ from scipy.special import softmax
 from sklearn.linear_model import Ridge
 
 from samo.arrays import Floats
-from samo.ensemble.blueprint import MemberSpec
-from samo.ensemble.experience import Cases, Experience, centred
+from samo.ensemble.cases import Cases, ScoredCases, centred
+from samo.ensemble.selection import MemberSpec
 from samo.names import RecipeName
 
 Baseline = Callable[[Cases], Floats]
@@ -34,9 +34,9 @@ _SOFTNESS = 0.15
 class Recipe:
     pool: Callable[[int], list[MemberSpec]]
     """The members, for a seed."""
-    fit_baseline: Callable[[Experience], Baseline]
+    fit_baseline: Callable[[ScoredCases], Baseline]
     """The merits to which the members' weighted mean is added."""
-    loss: Callable[[Floats, Experience], float]
+    loss: Callable[[Floats, ScoredCases], float]
     """The search's first objective, for these merits."""
     averaged: int
     """How many of the front's ensembles, lowest loss first, the model averages."""
@@ -82,10 +82,10 @@ def _with_networks(seed: int) -> list[MemberSpec]:
     ]
 
 
-def _linear_baseline(experience: Experience) -> Baseline:
+def _linear_baseline(scored: ScoredCases) -> Baseline:
     """A ridge on the evidence: slopes that all algorithms share, and small departures for each."""
-    algorithms = experience.scores.shape[1]
-    scale = experience.cases.evidence.std(axis=(0, 1)) + 1e-9
+    algorithms = scored.scores.shape[1]
+    scale = scored.cases.evidence.std(axis=(0, 1)) + 1e-9
 
     def terms(cases: Cases) -> Floats:
         clues, identity = cases.evidence / scale, np.eye(algorithms)
@@ -98,20 +98,20 @@ def _linear_baseline(experience: Experience) -> Baseline:
         return centred(np.concatenate(columns, axis=2)).reshape(len(cases) * algorithms, -1)
 
     model = Ridge(_BASELINE_PENALTY).fit(
-        terms(experience.cases), experience.merit.ravel(), np.repeat(experience.weights, algorithms)
+        terms(scored.cases), scored.merit.ravel(), np.repeat(scored.weights, algorithms)
     )
     return lambda cases: model.predict(terms(cases)).reshape(len(cases), algorithms)
 
 
-def _smooth_regret(merits: Floats, experience: Experience) -> float:
+def _smooth_regret(merits: Floats, scored: ScoredCases) -> float:
     """Root regret under a softmax of the merits, as a share of a random pick's.
 
     Unlike the regret of the top pick it moves with every case, so one lucky flip cannot win.
     """
-    root_regret = np.sqrt(experience.regret)
-    chances = softmax(merits / (_SOFTNESS * experience.merit.std() or 1), axis=1)
-    loss = experience.weights @ (chances * root_regret).sum(axis=1)
-    return float(loss / (experience.weights @ root_regret.mean(axis=1) or 1))
+    root_regret = np.sqrt(scored.regret)
+    chances = softmax(merits / (_SOFTNESS * scored.merit.std() or 1), axis=1)
+    loss = scored.weights @ (chances * root_regret).sum(axis=1)
+    return float(loss / (scored.weights @ root_regret.mean(axis=1) or 1))
 
 
 def bootstrapped_voters(seed: int, size: int = 30) -> list[MemberSpec]:
@@ -129,14 +129,14 @@ def bootstrapped_voters(seed: int, size: int = 30) -> list[MemberSpec]:
     ]
 
 
-def _tie_breaker(experience: Experience) -> Baseline:
+def _tie_breaker(scored: ScoredCases) -> Baseline:
     """Too small to outvote anything: a tied vote goes to the more frequent winner."""
-    nudge = 1e-9 * experience.best.mean(axis=0)
+    nudge = 1e-9 * scored.best.mean(axis=0)
     return lambda cases: np.tile(nudge, (len(cases), 1))
 
 
-def _error_rate(merits: Floats, experience: Experience) -> float:
-    return float(1 - experience.best[np.arange(len(merits)), merits.argmax(axis=1)].mean())
+def _error_rate(merits: Floats, scored: ScoredCases) -> float:
+    return float(1 - scored.best[np.arange(len(merits)), merits.argmax(axis=1)].mean())
 
 
 RECIPES: dict[RecipeName, Recipe] = {

@@ -12,8 +12,8 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from samo.arrays import Floats
-from samo.ensemble.experience import Cases, Experience
-from samo.ensemble.views import Scaling
+from samo.ensemble.cases import Cases, ScoredCases
+from samo.ensemble.scaling import Scaling
 
 _CLASSIFIERS: dict[str, Callable[[], Any]] = {
     "knn": KNeighborsClassifier,
@@ -29,22 +29,22 @@ _REGRESSORS: dict[str, Callable[[], Any]] = {
 }
 
 
-def single_best(experience: Experience, cases: Cases) -> Floats:
+def single_best(scored: ScoredCases, cases: Cases) -> Floats:
     """Ranks by mean regret in training, whatever the case."""
-    return np.tile(-experience.regret.mean(axis=0), (len(cases), 1))
+    return np.tile(-scored.regret.mean(axis=0), (len(cases), 1))
 
 
-def paper_learners(experience: Experience, cases: Cases) -> dict[str, Floats]:
+def paper_learners(scored: ScoredCases, cases: Cases) -> dict[str, Floats]:
     """Each learner's merits. One that names a winner ranks the rest as the single best does."""
-    scaling = Scaling(experience.cases.features, experience.key_features)
-    train, test = scaling(experience.cases.features), scaling(cases.features)
-    winners, labels = np.unique(experience.best.argmax(axis=1), return_inverse=True)
-    scores = np.nanmax(experience.scores, axis=1, keepdims=True) - experience.regret
+    scaling = Scaling(scored.cases.features, scored.key_features)
+    train, test = scaling(scored.cases.features), scaling(cases.features)
+    winners, labels = np.unique(scored.best.argmax(axis=1), return_inverse=True)
+    scores = np.nanmax(scored.scores, axis=1, keepdims=True) - scored.regret
 
     merits = {}
     for name, make in _CLASSIFIERS.items():
         picks = make().fit(train, labels).predict(test) if len(winners) > 1 else 0
-        merits[name] = single_best(experience, cases)
+        merits[name] = single_best(scored, cases)
         merits[name][np.arange(len(cases)), winners[picks]] = 1
     for name, make in _REGRESSORS.items():
         merits[name] = np.column_stack([make().fit(train, own).predict(test) for own in scores.T])

@@ -11,14 +11,14 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from samo.arrays import Floats, Ints
-from samo.ensemble.blueprint import MemberSpec
-from samo.ensemble.views import Lesson, Member, nearest
+from samo.ensemble.scaling import Member, MemberTraining, nearest
+from samo.ensemble.selection import MemberSpec
 
 
-def fit_voter(spec: MemberSpec, lesson: Lesson) -> Member:
-    cases, algorithms = lesson.experience.scores.shape
+def fit_voter(spec: MemberSpec, training: MemberTraining) -> Member:
+    cases, algorithms = training.scored.scores.shape
     drawn, rows, times = _bootstrap(cases, int(spec.parameters["random_state"]))
-    winners, ballots = lesson.experience.best.argmax(axis=1), np.eye(algorithms)
+    winners, ballots = training.scored.best.argmax(axis=1), np.eye(algorithms)
 
     if spec.kind == "knn_vote" or np.ptp(winners[rows]) == 0:
         neighbours, votes = int(spec.parameters.get("neighbours", 1)), ballots[winners[drawn]]
@@ -28,10 +28,10 @@ def fit_voter(spec: MemberSpec, lesson: Lesson) -> Member:
 
     if spec.kind == "svm_vote":
         model = SVC(kernel=_ready_made, C=spec.parameters["C"])
-        model.fit(lesson.view.kernel[rows][:, rows], winners[rows], times)
+        model.fit(training.view.kernel[rows][:, rows], winners[rows], times)
         return lambda view: ballots[model.predict(view.kernel[:, rows])]
     model = DecisionTreeClassifier(**spec.parameters)
-    model.fit(lesson.view.selected[rows].astype("f4"), winners[rows], times, check_input=False)
+    model.fit(training.view.selected[rows].astype("f4"), winners[rows], times, check_input=False)
     return lambda view: ballots[model.predict(view.selected.astype("f4"), check_input=False)]
 
 

@@ -20,10 +20,10 @@ import dask
 import distributed
 
 from samo.errors import UnavailableError, WorkerError
+from samo.execution.backlog import Gauge
 from samo.execution.parcels import Packer, Place, Unpacker, files_in, put_files
 from samo.execution.pool import LocalPool, Pool, Result
 from samo.execution.scratch import delete_abandoned_scratch, scratch_folder
-from samo.execution.tasks import Gauge
 
 _CONNECT_SECONDS = 10
 _WATCH_SECONDS = 0.1

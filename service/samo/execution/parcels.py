@@ -9,7 +9,7 @@ import pickle
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from samo.execution.tasks import Gauge
+from samo.execution.backlog import Gauge
 
 Place = tuple[int, str]
 

@@ -27,7 +27,7 @@ from samo.fusion.views import (
 )
 
 if TYPE_CHECKING:
-    from samo.neural.supervised import Body, Predictor
+    from samo.fusion.networks.supervised import Body, Predictor
     from samo.neural.training import Loss, Network, Part
 
 _TEMPERATURES = (1 / 3, 3)
@@ -139,7 +139,7 @@ class ViewEstimator(BaseEstimator):
         frozen: "Part | None" = None,
     ) -> "Predictor":
         """The network after training on the task, with training and validation rows in `split`."""
-        from samo.neural.supervised import Predictor
+        from samo.fusion.networks.supervised import Predictor
         from samo.neural.training import apply
 
         training, validation = split
@@ -194,7 +194,7 @@ class NetworkClassifier(ViewClassifier, ABC):
     def _body(self, widths: tuple[int, ...], outputs: int, rng: np.random.Generator) -> "Body": ...
 
     def _fit_targets(self, X: Any, targets: Targets, **reading: Any) -> Self:
-        from samo.neural.supervised import Predictor
+        from samo.fusion.networks.supervised import Predictor
         from samo.neural.training import apply
 
         table, rng = self._begin(X)

@@ -12,7 +12,7 @@ from samo.fusion.operators import Operator, build
 from samo.fusion.targets import Targets
 
 if TYPE_CHECKING:
-    from samo.neural.supervised import Body
+    from samo.fusion.networks.supervised import Body
 
 RULES = ("soft", "confident", "best")
 
@@ -28,7 +28,7 @@ class FusionClassifier(NetworkClassifier):
     normalise: bool = False
 
     def _body(self, widths: tuple[int, ...], outputs: int, rng: np.random.Generator) -> "Body":
-        from samo.neural.mgf import FusionNetwork
+        from samo.fusion.networks.mgf import FusionNetwork
 
         return FusionNetwork(
             widths,

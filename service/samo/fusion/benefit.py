@@ -13,7 +13,7 @@ from samo.fusion.targets import Targets, shuffled_by_class, validation_split
 from samo.fusion.views import Rows, Scaling, read_view, view_number
 
 if TYPE_CHECKING:
-    from samo.neural.benefit import LateFusion
+    from samo.fusion.networks.benefit import LateFusion
 
 _FOLDS = 5
 _HELD, _FUSED = 0, 2
@@ -34,8 +34,8 @@ class ViewBenefit(ViewClassifier):
     learn_weights: bool = True
 
     def fit(self, X: Any, y: Any) -> Self:
-        from samo.neural.benefit import Confidence
-        from samo.neural.supervised import Predictor
+        from samo.fusion.networks.benefit import Confidence
+        from samo.fusion.networks.supervised import Predictor
         from samo.neural.training import apply
 
         labels = self._encode(y)
@@ -126,7 +126,7 @@ class ViewBenefit(ViewClassifier):
     def _fit_classifiers(
         self, rows: Rows, labels: Targets, chosen: Ints, rng: np.random.Generator
     ) -> "LateFusion":
-        from samo.neural.benefit import LateFusion
+        from samo.fusion.networks.benefit import LateFusion
 
         split = validation_split(labels.classes[chosen], self.validation_fraction, rng)
         training, validation = (chosen[part] for part in split)

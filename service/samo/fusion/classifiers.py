@@ -17,7 +17,7 @@ from samo.fusion.targets import Targets
 from samo.fusion.views import Rows, read_view, view_number
 
 if TYPE_CHECKING:
-    from samo.neural.supervised import Body, Predictor
+    from samo.fusion.networks.supervised import Body, Predictor
     from samo.neural.training import Part
 
 _FIRST_STAGE_EPOCHS = 20
@@ -38,7 +38,7 @@ class MGFClassifier(NetworkClassifier):
     normalise: bool = True
 
     def _body(self, widths: tuple[int, ...], outputs: int, rng: np.random.Generator) -> "Body":
-        from samo.neural.mgf import FusionNetwork, MultiGranulation
+        from samo.fusion.networks.mgf import FusionNetwork, MultiGranulation
 
         operators = (self.pair_operator, self.view_operator, self.final_operator)
         levels = [partial(build, operator, rng=rng) for operator in operators]
@@ -79,7 +79,7 @@ class EmbraceClassifier(NetworkClassifier):
         return self._most_likely(self.predict_proba(X, absent))
 
     def _body(self, widths: tuple[int, ...], outputs: int, rng: np.random.Generator) -> "Body":
-        from samo.neural.embrace import EmbraceNetwork
+        from samo.fusion.networks.embrace import EmbraceNetwork
 
         return EmbraceNetwork(
             widths,
@@ -153,7 +153,7 @@ class CoAdMuClassifier(NetworkClassifier):
         return super()._fit_targets(X, targets)
 
     def _body(self, widths: tuple[int, ...], outputs: int, rng: np.random.Generator) -> "Body":
-        from samo.neural.coadmu import CoAdMuNetwork, LossWeights
+        from samo.fusion.networks.coadmu import CoAdMuNetwork, LossWeights
 
         self.primary_ = view_number(self.primary_, "primary", len(widths))
         weights = LossWeights(*(getattr(self, f"{name}_weight") for name in LossWeights._fields))
@@ -186,7 +186,7 @@ class CoAdMuClassifier(NetworkClassifier):
         rng: np.random.Generator,
         frozen: "Part | None" = None,
     ) -> "Predictor":
-        from samo.neural.coadmu import encoders, first_stage_loss
+        from samo.fusion.networks.coadmu import encoders, first_stage_loss
 
         if self.two_stage:
             data = rows[split[0]], targets.classes[split[0]].astype(np.int32)

@@ -56,7 +56,7 @@ class MFMDLEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewEsti
         return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        from samo.neural.mfmdl import MultiFusionAutoencoder
+        from samo.fusion.networks.mfmdl import MultiFusionAutoencoder
         from samo.neural.training import apply
 
         table, rng = self._begin(X)

@@ -9,7 +9,7 @@ import numpy as np
 from samo.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from samo.neural.operators import Fusion
+    from samo.fusion.networks.operators import Fusion
 
 OPERATORS = ("sum", "mean", "max", "product", "concat", "mlb", "mfb", "tfn", "lmf", "ptp")
 MOST_TENSOR_ENTRIES = 100_000
@@ -41,7 +41,7 @@ class Operator:
 
 
 def build(operator: Operator | str, views: int, width: int, rng: np.random.Generator) -> "Fusion":
-    from samo.neural.operators import make_fusion
+    from samo.fusion.networks.operators import make_fusion
 
     chosen = operator if isinstance(operator, Operator) else Operator(operator)
     size = int(chosen.size or _SIZES.get(chosen.name) or _quick_tensor_size(views))

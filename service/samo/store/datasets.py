@@ -7,11 +7,11 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
-from samo.advisor.snapshot import Values
-from samo.candidates.results import CandidateResult
 from samo.errors import NotFoundError
+from samo.evaluation.results import CandidateResult
+from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score
+from samo.metabase.snapshot import Values
 from samo.store.database import erase, upsert
-from samo.store.entries import DatasetInfo, Entry, Measurement, Score
 from samo.store.schema import datasets, measurements, samples, scores, shipped_datasets
 
 _VALUES = TypeAdapter(Values)

@@ -7,15 +7,15 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from samo.advisor.advice import RankedAlgorithm
-from samo.candidates.options import SplitOptions
 from samo.errors import NotFoundError
-from samo.names import Algorithm, Metric
+from samo.names import Algorithm, MetricName
+from samo.ranking.advice import RankedAlgorithm
 from samo.spelling import AnyMetric
 from samo.store.database import erase, made_by
 from samo.store.paging import BY_AGE, Moment, Page, PageQuery
 from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
 from samo.store.verifications import Comparison, Verification
+from samo.tasks.options import SplitOptions
 
 
 class HistoryFilters(BaseModel, frozen=True, extra="forbid"):
@@ -46,7 +46,7 @@ class HistoryEntry(BaseModel, frozen=True):
 
     id: str
     created_at: datetime
-    metric: Metric
+    metric: MetricName
     top_algorithm: Algorithm
     model: ModelId
     dataset: TableOutline

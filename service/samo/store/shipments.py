@@ -5,10 +5,10 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from samo.store import datasets, models, schema
+from samo.metabase.entries import CURRENT
+from samo.metabase.folder import Metabase, digest_of, read_folder
+from samo.store import datasets, rankers, schema
 from samo.store.database import Database, take_turns, upsert
-from samo.store.entries import CURRENT
-from samo.store.folder import Metabase, digest_of, read_folder
 from samo.store.schema import shipments, shipped_datasets
 
 
@@ -51,9 +51,9 @@ def _take_datasets(connection: Connection, metabase: Metabase) -> None:
 
 def _take_models(connection: Connection, metabase: Metabase) -> None:
     """A model that the user chose stays active, unless this release cannot run it."""
-    chosen = (models.load(connection, each) for each in models.chosen_ids(connection))
+    chosen = (rankers.load(connection, each) for each in rankers.chosen_ids(connection))
     taken = {(model.plan.metric, model.plan.probe) for model in chosen if model.versions == CURRENT}
     for model in metabase.models:
-        models.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
+        rankers.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
         if (model.plan.metric, model.plan.probe) not in taken:
-            models.activate(connection, model.id, shipped=True)
+            rankers.activate(connection, model.id, shipped=True)

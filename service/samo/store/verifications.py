@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from samo.candidates.standings import Standings
+from samo.evaluation.standings import Standings
 from samo.names import Algorithm
 from samo.store.statuses import UNFINISHED, JobStatus
 

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from samo.names import Metric
+from samo.names import MetricName
 
 
 class Budget(BaseModel, frozen=True):
@@ -17,7 +17,7 @@ class Budget(BaseModel, frozen=True):
 
 
 class Design(Budget, frozen=True):
-    metrics: tuple[Metric, ...] = Field(min_length=1)
+    metrics: tuple[MetricName, ...] = Field(min_length=1)
     seeds: int = Field(default=3, ge=1, le=100)
     all_datasets: bool = False
     split_families: bool = False

@@ -7,16 +7,16 @@ import numpy as np
 from pydantic import BaseModel
 from sklearn.metrics import f1_score, precision_score, recall_score
 
-from samo.advisor.inputs import Describer, family_codes
-from samo.advisor.model import Plan
-from samo.advisor.snapshot import KnownDataset
-from samo.advisor.targets import score_matrix
-from samo.advisor.training import fit_fold
 from samo.arrays import Floats, Fold, Ints
-from samo.ensemble.experience import family_folds, regret_of
+from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.problem import INNER_FOLDS
 from samo.ensemble.rivals import paper_learners
-from samo.names import ALGORITHMS, Metric
+from samo.metabase.ranker import Plan
+from samo.metabase.scores import score_matrix
+from samo.metabase.snapshot import KnownDataset
+from samo.names import ALGORITHMS, MetricName
+from samo.ranking.inputs import Describer, family_codes
+from samo.ranking.training import fit_fold
 from samo.study.design import Budget, Design
 from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
@@ -34,7 +34,7 @@ _WHO_IS_WHO = (
 class Round(Budget, frozen=True):
     """One outer fold of one target, for every learner."""
 
-    metric: Metric
+    metric: MetricName
     seed: int
     fold: int
 
@@ -55,14 +55,14 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     learners = list(dict.fromkeys(learner for learner, _ in picks))
 
     def table(
-        name: str, title: str, measure: Callable[[str, Metric], float], note: str = ""
+        name: str, title: str, measure: Callable[[str, MetricName], float], note: str = ""
     ) -> Table:
         return by_target(name, title, ".1f", learners, design.metrics, measure, note)
 
-    def macro(score: Callable[..., float]) -> Callable[[str, Metric], float]:
+    def macro(score: Callable[..., float]) -> Callable[[str, MetricName], float]:
         return lambda learner, m: 100 * _macro(score, picks[learner, m], regret[m])
 
-    def wins(candidate: str, metric: Metric) -> float:
+    def wins(candidate: str, metric: MetricName) -> float:
         return float(np.sum(regret[metric].argmin(axis=1) == ALGORITHMS.index(candidate)))
 
     wrong = {key: 100.0 * (own > 0).mean(axis=0) for key, own in lost.items()}
@@ -83,7 +83,7 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
 
 def _all_picks(
     datasets: Sequence[KnownDataset], design: Design, runs: Runs
-) -> dict[tuple[str, Metric], Ints]:
+) -> dict[tuple[str, MetricName], Ints]:
     """For each learner and target, the candidate that it names by (seed, dataset)."""
     searches = [
         Search(**design.budget, metric=metric, seed=seed)
@@ -95,9 +95,9 @@ def _all_picks(
         for search in searches
         for fold in range(INNER_FOLDS)
     ]
-    picks: dict[tuple[str, Metric], Ints] = {}
+    picks: dict[tuple[str, MetricName], Ints] = {}
 
-    def of(learner: str, metric: Metric) -> Ints:
+    def of(learner: str, metric: MetricName) -> Ints:
         return picks.setdefault((learner, metric), np.zeros((design.seeds, len(datasets)), int))
 
     fronts = runs.stage(0, 0.1).results(partial(run_search, datasets), searches, Front)
@@ -124,8 +124,8 @@ def _play(datasets: Sequence[KnownDataset], each: Round) -> Picks:
         for name, own in plans.items()
     }
     describer = Describer(train, plans[_OUTER_FOLDS])
-    merits |= paper_learners(describer.experience, describer.known_cases(test))
-    merits[_BASELINE] = np.tile(describer.experience.best.mean(axis=0), (len(test), 1))
+    merits |= paper_learners(describer.scored, describer.known_cases(test))
+    merits[_BASELINE] = np.tile(describer.scored.best.mean(axis=0), (len(test), 1))
     named = {name: own.argmax(axis=1).tolist() for name, own in merits.items()}
     return Picks(rows=fold[1].tolist(), by_learner=named)
 

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
-from samo.advisor.snapshot import KnownDataset
 from samo.antlion.indicators import non_dominance_ratios, spacing
-from samo.names import Metric
+from samo.metabase.snapshot import KnownDataset
+from samo.names import MetricName
 from samo.study.design import Design
 from samo.study.plots import plot_fronts
 from samo.study.report import Findings, Table, by_target
@@ -22,7 +22,7 @@ from samo.tables.wording import counted
 OPTIMIZERS = ("hybrid", "malo", "nsga2_composite", "smpso", "spea2_composite", "random")
 PLOT_FILE = "fronts.png"
 
-Fronts = dict[tuple[str, Metric], list[Front]]
+Fronts = dict[tuple[str, MetricName], list[Front]]
 """For each optimizer and target, one front for each seed."""
 
 
@@ -39,7 +39,7 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     first_seed = {key: by_seed[0].points for key, by_seed in fronts.items()}
 
     def table(name: str, title: str, style: str, measure: Callable[[Front], float]) -> Table:
-        def mean(optimizer: str, metric: Metric) -> float:
+        def mean(optimizer: str, metric: MetricName) -> float:
             defined = [v for v in map(measure, fronts[optimizer, metric]) if not math.isnan(v)]
             return fmean(defined) if defined else math.nan
 
@@ -59,14 +59,14 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
     return tables, {PLOT_FILE: plot_fronts(first_seed)}
 
 
-def _non_dominance_ratio(fronts: Fronts, optimizer: str, metric: Metric) -> float:
+def _non_dominance_ratio(fronts: Fronts, optimizer: str, metric: MetricName) -> float:
     """Seed by seed, since a seed also fixes the pool and the folds."""
     contests = zip(*(fronts[each, metric] for each in OPTIMIZERS), strict=True)
     shares = [non_dominance_ratios([np.array(f.points) for f in contest]) for contest in contests]
     return fmean(share[OPTIMIZERS.index(optimizer)] for share in shares)
 
 
-def _leads(fronts: Fronts, metrics: Sequence[Metric], hypervolumes: Table) -> Table:
+def _leads(fronts: Fronts, metrics: Sequence[MetricName], hypervolumes: Table) -> Table:
     hybrid, *rivals = OPTIMIZERS
     runs = {
         name: np.array([(f.hypervolume, f.error) for m in metrics for f in fronts[name, m]]).T

@@ -3,8 +3,8 @@
 import csv
 from importlib.resources import files
 
-from samo.advisor.snapshot import Snapshot
-from samo.names import PAPER_METRICS, Metric
+from samo.metabase.snapshot import Snapshot
+from samo.names import PAPER_METRICS, MetricName
 
 
 def paper_part(snapshot: Snapshot) -> Snapshot:
@@ -13,7 +13,7 @@ def paper_part(snapshot: Snapshot) -> Snapshot:
     return snapshot.with_datasets(each for each in snapshot.datasets if each.name in names)
 
 
-def published(table: str, method: str) -> dict[Metric, float]:
+def published(table: str, method: str) -> dict[MetricName, float]:
     """A row of the paper's Tables 4 to 14, by target; empty if the paper has no such row."""
     return {
         target: float(row[target])

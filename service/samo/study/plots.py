@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from samo.names import Metric
+from samo.names import MetricName
 
 _MOST_COLUMNS = 4
 
 
 def plot_fronts(
-    fronts: Mapping[tuple[str, Metric], Sequence[tuple[float, float]]],
+    fronts: Mapping[tuple[str, MetricName], Sequence[tuple[float, float]]],
 ) -> Figure:
     """`fronts` has the points of each optimizer on each target."""
     metrics = list(dict.fromkeys(metric for _, metric in fronts))
@@ -24,7 +24,9 @@ def plot_fronts(
     }
     for (optimizer, metric), points in fronts.items():
         errors, similarities = zip(*points, strict=True)
-        panels[metric].step(errors, similarities, ".-", where="post", label=optimizer, linewidth=1)
+        panels[metric].step(
+            errors, similarities, ".-", where="post", label=optimizer, linewidth=1
+        )
     for panel in panels.values():
         panel.locator_params(nbins=5)
     figure.supxlabel("Error rate, by the search's own folds")

@@ -9,7 +9,7 @@ from statistics import fmean
 from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
-from samo.names import Metric
+from samo.names import MetricName
 from samo.study.design import Design
 from samo.study.paper import published
 
@@ -80,8 +80,8 @@ def by_target(
     title: str,
     style: str,
     methods: Sequence[str],
-    metrics: Sequence[Metric],
-    measure: Callable[[str, Metric], float],
+    metrics: Sequence[MetricName],
+    measure: Callable[[str, MetricName], float],
     note: str = "",
 ) -> Table:
     """One of the paper's tables: a row for each method, and a column for each target."""
@@ -101,6 +101,6 @@ def by_target(
     )
 
 
-def _with_mean(figures: Mapping[Metric, float], metrics: Sequence[Metric]) -> Row:
+def _with_mean(figures: Mapping[MetricName, float], metrics: Sequence[MetricName]) -> Row:
     row: Row = {metric: figures[metric] for metric in metrics}
     return row | {"mean": fmean(row.values())}

@@ -13,8 +13,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import Pool, result_of
-from samo.execution.tasks import Progress, Task, run_tasks
 
 Spec = TypeVar("Spec", bound=BaseModel)
 Result = TypeVar("Result", bound=BaseModel)
@@ -45,8 +45,8 @@ class Runs:
             paths[spec].write_text(done[spec].model_dump_json(), "utf-8")
 
         waiting = (spec for spec in paths if spec not in done)
-        backlog = deque(Task(partial(work, spec), partial(keep, spec)) for spec in waiting)
-        run_tasks(self.pool, backlog, lambda: self.progress(len(done) / len(paths)))
+        backlog = deque(Step(partial(work, spec), partial(keep, spec)) for spec in waiting)
+        run_backlog(self.pool, backlog, lambda: self.progress(len(done) / len(paths)))
         return {spec: done[spec] for spec in paths}
 
     def stage(self, start: float, end: float) -> "Runs":

@@ -9,9 +9,6 @@ import numpy as np
 import sklearn
 from pydantic import BaseModel
 
-from samo.advisor.inputs import Describer
-from samo.advisor.model import Plan
-from samo.advisor.snapshot import KnownDataset
 from samo.antlion.archive import NichedArchive
 from samo.antlion.breeding import Breeding, bold, cautious
 from samo.antlion.indicators import hypervolume
@@ -19,10 +16,13 @@ from samo.antlion.optimizer import HybridAntLion
 from samo.antlion.problem import HybridSolution
 from samo.antlion.rivals import RIVALS
 from samo.antlion.walk import standard_walk
-from samo.ensemble.experience import Experience
+from samo.ensemble.cases import ScoredCases
 from samo.ensemble.problem import SelectionProblem, weights_of
 from samo.ensemble.recipes import bootstrapped_voters
+from samo.metabase.ranker import Plan
+from samo.metabase.snapshot import KnownDataset
 from samo.names import RecipeName
+from samo.ranking.inputs import Describer
 
 Part = Literal[
     "enhanced_walk", "preference_elite", "bold_ants", "feature_selection", "ensemble_selection"
@@ -69,9 +69,9 @@ class Front(BaseModel, frozen=True):
 class _WatchedProblem(SelectionProblem):
     """Keeps the best of all it evaluates, so no optimizer loses by what its population forgot."""
 
-    def __init__(self, experience: Experience, search: Search, rng: np.random.Generator) -> None:
+    def __init__(self, scored: ScoredCases, search: Search, rng: np.random.Generator) -> None:
         pool = bootstrapped_voters(search.seed, search.pool_size)
-        super().__init__(experience, search, rng, pool)
+        super().__init__(scored, search, rng, pool)
         self.without = search.without
         self.best = NichedArchive(search.ants * search.iterations, rng)
 
@@ -87,7 +87,7 @@ class _WatchedProblem(SelectionProblem):
 def run_search(datasets: Sequence[KnownDataset], search: Search) -> Front:
     rng = np.random.default_rng(search.seed)
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        problem = _WatchedProblem(Describer(datasets, search).experience, search, rng)
+        problem = _WatchedProblem(Describer(datasets, search).scored, search, rng)
         if search.optimizer in RIVALS:
             RIVALS[search.optimizer](problem, search.ants, search.iterations, rng)
         else:

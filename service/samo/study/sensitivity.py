@@ -7,9 +7,9 @@ from typing import Any, get_args
 import numpy as np
 from scipy.stats import ttest_1samp
 
-from samo.advisor.snapshot import KnownDataset
 from samo.arrays import Floats
-from samo.ensemble.blueprint import Diversity
+from samo.ensemble.selection import Diversity
+from samo.metabase.snapshot import KnownDataset
 from samo.study.design import Design
 from samo.study.report import Findings, Table
 from samo.study.runs import Runs

@@ -1,4 +1,4 @@
-from samo.app.pipeline import Source
+from samo.app.measuring import Source
 from samo.app.views.table import read_views
 from samo.tables.options import Limits, ReadOptions
 

@@ -15,7 +15,7 @@ from samo.app.views.files import Outputs, write_rows
 from samo.app.views.fitting import Predictions
 from samo.app.views.plot import picture
 from samo.app.views.scoring import compare
-from samo.candidates.validation import stratified_folds
+from samo.evaluation.validation import stratified_folds
 from samo.fusion import catalogue
 from samo.study.significance import holm
 from tests.app.views.tables import read

@@ -10,18 +10,18 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from samo.advisor.model import Plan
-from samo.advisor.training import train_model
 from samo.app.answers import Question
-from samo.app.pipeline import Source, profile_here
+from samo.app.measuring import Source, profile_here
 from samo.app.service import Service
 from samo.app.verifying import VerifyRequest
-from samo.candidates.options import SplitOptions
 from samo.jobs import queue
+from samo.metabase.entries import Entry, Measurement, pack_snapshot, snapshot_of
+from samo.metabase.ranker import Plan
+from samo.ranking.training import train_model
 from samo.settings import Settings
-from samo.store import datasets, files, keys, models, schema
-from samo.store.entries import Entry, Measurement, pack_snapshot, snapshot_of
+from samo.store import datasets, files, keys, rankers, schema
 from samo.tables.options import Limits, ReadOptions
+from samo.tasks.options import SplitOptions
 from tests.synthetic import TINY_SEARCH, make_csv, make_entry
 
 
@@ -30,8 +30,8 @@ def populate(service, folder):
     own = make_entry(0, name="own")
     features = {"features": Measurement.entering("features", {"nr_inst": 80})}
     with service.database.writing() as connection:
-        models.save(connection, "own", train_model(snapshot, Plan(**TINY_SEARCH)), snapshot)
-        models.activate(connection, "own")
+        rankers.save(connection, "own", train_model(snapshot, Plan(**TINY_SEARCH)), snapshot)
+        rankers.activate(connection, "own")
         datasets.save(connection, [Entry(own.info, features, {"nb": own.scores["nb"]})])
         files.put(connection, schema.samples, "own", io.BytesIO(b"a,b"))
         connection.execute(schema.shipped_datasets.insert().values(name="gone", untouched=False))

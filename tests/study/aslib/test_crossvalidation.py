@@ -7,7 +7,7 @@ from sklearn.preprocessing import scale
 from typer.testing import CliRunner
 
 from samo.cli.application import app
-from samo.ensemble.blueprint import SearchSettings
+from samo.ensemble.selection import SearchSettings
 from samo.study.aslib import crossvalidation, selectors
 from samo.study.aslib.contrasts import fit_contrasts
 from samo.study.aslib.crossvalidation import FoldRun, pick
@@ -63,9 +63,9 @@ def test_a_large_scenario_is_sampled(tmp_path, monkeypatch):
     sizes = []
     for name in ("search", "Selector"):
 
-        def counting(experience, other, real=getattr(selectors, name)):  # noqa: B008
-            sizes.append(len(experience.cases))
-            return real(experience, other)
+        def counting(scored, other, real=getattr(selectors, name)):  # noqa: B008
+            sizes.append(len(scored.cases))
+            return real(scored, other)
 
         monkeypatch.setattr(selectors, name, counting)
     assert len(pick(read_scenario(write_planted(tmp_path, 120)), FIRST_FOLD).algorithms) == 60
@@ -112,6 +112,6 @@ def test_the_first_contrast_is_the_one_that_decides_and_copies_are_left_out():
 
 def test_the_unit_of_the_scores_does_not_matter():
     features, scores = np.random.default_rng(0).normal(size=(2, 30, 4))
-    small, large = (Describer(features, own).experience for own in (scores / 1e9, 1e9 * scores + 5))
+    small, large = (Describer(features, own).scored for own in (scores / 1e9, 1e9 * scores + 5))
     np.testing.assert_allclose(small.merit, large.merit, atol=1e-9)
     np.testing.assert_allclose(small.cases.features, large.cases.features, atol=1e-9)

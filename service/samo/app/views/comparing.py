@@ -17,11 +17,11 @@ from samo.app.views.report import Report, Unscored, View
 from samo.app.views.scoring import ALONE, compare, role_of
 from samo.app.views.table import ViewTable
 from samo.arrays import Ints
-from samo.candidates.validation import FOLDS, describe_failure
 from samo.errors import InputError
+from samo.evaluation.validation import FOLDS, describe_failure
+from samo.execution.backlog import Gauge, Progress, Step, run_backlog
 from samo.execution.pool import Pool, result_of
 from samo.execution.scratch import scratch_folder
-from samo.execution.tasks import Gauge, Progress, Task, run_tasks
 from samo.fusion import catalogue
 from samo.notices import Notice
 from samo.tables.wording import counted, quoted
@@ -67,16 +67,16 @@ def compare_views(
 
     with scratch_folder() as scratch:
         first, *gauges = (Gauge(scratch / f"gauge-{at}") for at in range(len(methods) + 1))
-        pricing = Task(
+        pricing = Step(
             partial(cross_benefit, put(priced, scratch / "priced"), purchase.costly, first),
             lambda future: rankings.append(Ranking(purchase, result_of(future))),
         )
         path = put(folded, scratch / "compared")
         fits = (
-            Task(partial(cross_predict, path, method, gauge), partial(keep, method, gauge))
+            Step(partial(cross_predict, path, method, gauge), partial(keep, method, gauge))
             for method, gauge in zip(methods, gauges, strict=True)
         )
-        run_tasks(
+        run_backlog(
             pool,
             deque([pricing, *fits]),
             lambda: progress(fmean(gauge.read() for gauge in (first, *gauges))),

@@ -10,7 +10,7 @@ from pathlib import Path
 from samo.app.dataset_files import dataset_name, name_of
 from samo.app.views.report import RankedRow
 from samo.errors import InputError
-from samo.store.spreadsheet import inert
+from samo.spreadsheet import inert
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 

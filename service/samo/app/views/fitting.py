@@ -13,7 +13,7 @@ from sklearn.dummy import DummyClassifier
 from samo.app.views.folding import MOST_CELLS, Folded
 from samo.arrays import Floats, Ints
 from samo.errors import LimitError
-from samo.execution.tasks import Gauge
+from samo.execution.backlog import Gauge
 from samo.fusion import ViewBenefit, catalogue
 
 MAJORITY = "majority"

@@ -9,9 +9,9 @@ from sklearn.compose import ColumnTransformer
 
 from samo.app.views.table import ViewTable
 from samo.arrays import Bools, Floats, Fold, Ints
-from samo.candidates.catalog import MAX_LEVELS, make_preprocessor
-from samo.candidates.validation import stratified_folds
+from samo.catalogue.paper import MAX_LEVELS, make_preprocessor
 from samo.errors import LimitError
+from samo.evaluation.validation import stratified_folds
 from samo.tables.sampling import stratified_sample
 
 MOST_ROWS = 5_000

@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 from samo.app.views.fitting import MAJORITY, Predictions
 from samo.app.views.report import Comparison, Role, Score, Unscored
 from samo.arrays import Bools, Fold, Ints
-from samo.candidates.evidence import BLOCKS, Course, Estimate, Stage, Trial
+from samo.evaluation.evidence import BLOCKS, Course, Estimate, Stage, Trial
 from samo.study.significance import holm
 
 ALONE = "view:"

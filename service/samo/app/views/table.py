@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from samo.app.pipeline import Source
+from samo.app.measuring import Source
 from samo.app.views.definitions import locate
 from samo.arrays import Bools, Ints
 from samo.errors import InputError

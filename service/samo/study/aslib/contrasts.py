@@ -12,7 +12,7 @@ from sklearn.feature_selection import r_regression
 from sklearn.preprocessing import scale
 
 from samo.arrays import Floats, Ints
-from samo.ensemble.experience import merit_of
+from samo.ensemble.cases import merit_of
 
 _MOST_LANDMARKS = 40
 _LANDMARK_CORRELATION = 0.5

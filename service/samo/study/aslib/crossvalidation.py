@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from pydantic import BaseModel
 
-from samo.ensemble.blueprint import SearchSettings
+from samo.ensemble.selection import SearchSettings
 from samo.study.aslib.report import Report, report
 from samo.study.aslib.scenario import Scenario
 from samo.study.aslib.selectors import MOST_FITTED, MOST_SEARCHED, ensemble, forest, sample
@@ -16,7 +16,7 @@ from samo.study.runs import Runs
 SelectorName = Literal["ensemble", "forest"]
 
 
-class FoldRun(BaseModel, frozen=True):
+class FoldPicks(BaseModel, frozen=True):
     selector: SelectorName
     settings: SearchSettings
     repetition: int
@@ -31,7 +31,7 @@ def cross_validate(scenario: Scenario, searches: Sequence[SearchSettings], runs:
     """The searches differ in their seeds alone."""
     selectors: tuple[SelectorName, ...] = get_args(SelectorName)
     places = {
-        FoldRun(selector=name, settings=settings, repetition=repetition, fold=fold): (name, at)
+        FoldPicks(selector=name, settings=settings, repetition=repetition, fold=fold): (name, at)
         for at, settings in enumerate(searches)
         for repetition, folds in enumerate(scenario.folds)
         for fold in np.unique(folds).tolist()
@@ -55,7 +55,7 @@ def cross_validate(scenario: Scenario, searches: Sequence[SearchSettings], runs:
     return report(scenario, picks["ensemble"], picks["forest"], searches[0].recipe, seeds, notes)
 
 
-def pick(scenario: Scenario, run: FoldRun) -> Picks:
+def pick(scenario: Scenario, run: FoldPicks) -> Picks:
     held_out = scenario.folds[run.repetition] == run.fold
     train = np.flatnonzero(~held_out)
     train = train[sample(len(train), MOST_FITTED, run.settings.seed)]

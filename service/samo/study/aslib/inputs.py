@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from samo.arrays import Floats
-from samo.ensemble.experience import POINT, Cases, Experience, regret_of
+from samo.ensemble.cases import POINT, Cases, ScoredCases, regret_of
 from samo.study.aslib.contrasts import fit_contrasts
 
 # The ensemble's constants suit points of accuracy, so regret is brought to the meta-base's size.
@@ -44,7 +44,7 @@ class Describer:
         self._spread = Ridge(_NOISE_PENALTY).fit(
             self._normal_scores(features)[:, ~self._is_contrast], spread - spread.mean()
         )
-        self.experience = Experience(
+        self.scored = ScoredCases(
             self.cases(features),
             -regret,
             families=np.arange(len(features)),

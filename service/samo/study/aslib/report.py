@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from samo.advisor.scorecard import TextTable
 from samo.arrays import Floats, Ints
+from samo.ranking.scorecard import TextTable
 from samo.study.aslib.scenario import Scenario
 from samo.study.significance import paired_p_value
 

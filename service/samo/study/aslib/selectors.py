@@ -5,8 +5,8 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
 
 from samo.arrays import Floats, Ints
-from samo.ensemble.blueprint import SearchSettings
 from samo.ensemble.search import search
+from samo.ensemble.selection import SearchSettings
 from samo.ensemble.selector import Selector
 from samo.study.aslib.inputs import Describer
 
@@ -21,10 +21,8 @@ def sample(count: int, most: int, seed: int) -> Ints:
 
 def ensemble(features: Floats, scores: Floats, unseen: Floats, settings: SearchSettings) -> Floats:
     describer = Describer(features, scores)
-    searched = describer.experience.take(sample(len(features), MOST_SEARCHED, settings.seed))
-    return Selector(describer.experience, search(searched, settings)).merits(
-        describer.cases(unseen)
-    )
+    searched = describer.scored.take(sample(len(features), MOST_SEARCHED, settings.seed))
+    return Selector(describer.scored, search(searched, settings)).merits(describer.cases(unseen))
 
 
 def forest(features: Floats, scores: Floats, unseen: Floats, seed: int) -> Floats:

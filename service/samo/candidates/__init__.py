@@ -1,1 +1,0 @@
-"""The nine classifiers, their preprocessing and their shared cross-validation."""

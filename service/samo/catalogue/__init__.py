@@ -1,0 +1,1 @@
+"""The candidates as data, with their encoders."""

@@ -1,0 +1,1 @@
+"""The one fold runner, the noise of a score, and the race."""

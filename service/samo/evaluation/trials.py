@@ -1,0 +1,115 @@
+"""The race's course, a list of ever larger stages, and one runner's trial on one of them."""
+
+import math
+import pickle
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.dummy import DummyClassifier
+
+from samo.arrays import Bools, Fold, Ints
+from samo.catalogue.paper import SEED, make_classifier
+from samo.errors import InputError
+from samo.evaluation.evidence import BLOCKS, Course, Stage, Trial
+from samo.evaluation.standings import Runner
+from samo.evaluation.validation import run_fold
+from samo.names import QualityMetric
+from samo.tables.dataset import Dataset
+from samo.tables.sampling import stratified_order
+from samo.tasks.folds import Split
+from samo.tasks.scoring import quality
+
+_GROWTH = 4
+_SMALLEST_SAMPLE = 300
+_SAMPLE_ROWS_PER_CLASS = 5
+_SAMPLE_TEST_ROWS = 4000
+_FEWEST_UNITS = 8
+
+
+@dataclass(frozen=True)
+class _Track:
+    dataset: Dataset
+    folds: list[Fold]
+    blocks: Ints
+
+
+def lay_out(split: Split, metric: QualityMetric, folder: Path) -> Course:
+    """Leaves the rows in `folder`, which must be private, so that tasks need not carry them."""
+    labels = split.dataset.labels
+    folds = [fold for fold in split.folds if metric != "roc_auc" or _has_auc(labels, fold)]
+    if not folds:
+        raise InputError("No test fold has two classes, so none has an AUC. Use another metric.")
+    samples = _samples(split, folds[0])
+    # A fold of a few groups says little about the next fold, and nothing about its own noise.
+    decisive = split.scheme == "shuffled" or all(
+        len(np.unique(split.units[test])) >= _FEWEST_UNITS for _, test in folds
+    )
+    units = split.units if decisive else np.random.default_rng(SEED).permutation(len(labels))
+    path = folder / "track"
+    with path.open("wb") as file:
+        track = _Track(split.dataset, samples + folds, units % BLOCKS)
+        pickle.dump(track, file, pickle.HIGHEST_PROTOCOL)
+    stages = [
+        Stage(len(train), len(test), sampled=number < len(samples))
+        for number, (train, test) in enumerate(track.folds)
+    ]
+    return Course(path, metric, split.scheme, tuple(stages), decisive)
+
+
+def run_trial(course: Course, runner: Runner, stage: int) -> Trial:
+    track = _load(course.path)
+    model, fold = _make_model(runner), track.folds[stage]
+    run = run_fold(model, track.dataset, fold, scored=course.metric == "roc_auc")
+    truth, blocks = track.dataset.labels[fold[1]], track.blocks[fold[1]]
+    classes = model.classes_[: run.scores.shape[1]]
+
+    def score(rows: Bools) -> float:
+        if not rows.any():
+            return math.nan
+        return quality(truth[rows], run.predicted[rows], run.scores[rows], classes)[course.metric]
+
+    whole = score(np.ones(len(truth), bool))
+    if not math.isfinite(whole):
+        raise ValueError("Its class scores are not numbers")
+    without = np.array([score(blocks != block) for block in range(BLOCKS)])
+    return Trial(whole, np.nan_to_num(whole - without), run.fit_seconds, run.predict_seconds)
+
+
+def _has_auc(labels: Ints, fold: Fold) -> bool:
+    train, test = (np.unique(labels[rows]) for rows in fold)
+    return len(test) > 1 and bool(np.isin(test, train).any())
+
+
+def _samples(split: Split, fold: Fold) -> list[Fold]:
+    """Nested parts of the fold's training rows, smallest first, each with its test rows."""
+    labels = split.dataset.labels
+    train, test = (rows[stratified_order(labels[rows], SEED)] for rows in fold)
+    smallest = max(_SMALLEST_SAMPLE, _SAMPLE_ROWS_PER_CLASS * len(split.dataset.classes))
+    samples: list[Fold] = []
+    size = len(train)
+    while (size := size // _GROWTH) >= smallest:
+        # Testing is cheap, and shuffled rows that a sample leaves out are as good as any for it.
+        spare = np.concatenate([test, train[size:]]) if split.scheme == "shuffled" else test
+        tested = min(2 * size + 1000, max(_SAMPLE_TEST_ROWS, size // _GROWTH))
+        samples.insert(0, (np.sort(train[:size]), spare[:tested]))
+    return samples
+
+
+def _make_model(runner: Runner) -> BaseEstimator:
+    if runner == "majority":
+        return DummyClassifier()
+    if runner == "lightgbm":
+        from lightgbm import LGBMClassifier
+
+        return LGBMClassifier(random_state=SEED, n_jobs=1, verbose=-1)
+    return make_classifier(runner)
+
+
+@lru_cache(maxsize=1)
+def _load(path: Path) -> _Track:
+    with path.open("rb") as file:
+        track: _Track = pickle.load(file)
+    return track

@@ -1,0 +1,1 @@
+"""The fusion methods' networks. Importing one loads JAX."""

@@ -1,0 +1,104 @@
+"""The Python API. It runs in the caller's process, and answers from the shipped folder."""
+
+import random
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError
+from threadpoolctl import ThreadpoolController
+
+from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
+from samo.app.measuring import features_alone, profile_here
+from samo.errors import InputError, describe_invalid
+from samo.metabase.folder import read_folder
+from samo.names import ALGORITHMS, MetricName
+from samo.settings import load_settings
+from samo.tables.options import ReadOptions
+
+if TYPE_CHECKING:
+    from samo.tables.reading import Table
+
+_LOCK = threading.Lock()
+_shipped = cache(read_folder)
+
+
+def recommend(
+    X: Any,
+    y: Any,
+    metric: str = "accuracy",
+    *,
+    probe: bool = True,
+    candidates: Sequence[str] = ALGORITHMS,
+    **reading: Any,
+) -> Recommendation:
+    """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.
+
+    `exclude`, `keep` and `categorical` each take a list of columns, and `day_first` settles dates
+    such as 01/02/2024. Nothing is stored.
+    """
+    with as_a_guest():
+        return rank(question_of(metric, probe, candidates), read(X, y, reading))
+
+
+def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
+    """The 150 meta-features by name; None where one is undefined for this table."""
+    with as_a_guest():
+        profile = profile_here(read(X, y, reading), features_alone)
+        return MetaFeatures.of(profile).meta_features
+
+
+def question_of(metric: str, probe: bool, candidates: Sequence[str]) -> Question:
+    return Question.model_validate({"metric": metric, "probe": probe, "candidates": candidates})
+
+
+def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
+    from samo.tables.reading import table_from_arrays
+
+    return table_from_arrays(X, y, ReadOptions.model_validate(reading), load_settings().limits)
+
+
+def rank(question: Question, table: "Table") -> Recommendation:
+    model = _fitted(load_settings().metabase, question.metric, question.probe)
+    return model.answer(question, profile_here(table, model.needs))
+
+
+@cache
+def _fitted(folder: Path, metric: MetricName, probe: bool) -> ServingRanker:
+    metabase = _shipped(folder)
+    for model in metabase.models:
+        if (model.plan.metric, model.plan.probe) == (metric, probe):
+            return ServingRanker.refit(model.id, model, metabase.snapshots[model.snapshot_id])
+    raise no_model(metric, probe)
+
+
+@contextmanager
+def as_a_guest() -> Iterator[None]:
+    """One call at a time, and the global state that libraries touch is put back afterwards.
+
+    Importing them changes warning filters too, so they are imported only inside this block.
+    """
+    with _LOCK, warnings.catch_warnings():
+        import numpy as np
+
+        python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+        try:
+            with _thread_pools().limit(limits=1):
+                yield
+        except ValidationError as error:
+            raise InputError(describe_invalid(error.errors())) from None
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them means looking through every loaded library, so it is done once."""
+    import sklearn  # noqa: F401  (loads the native libraries that have pools)
+
+    return ThreadpoolController()

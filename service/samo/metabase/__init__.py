@@ -1,0 +1,1 @@
+"""What rankers learn from: scores by name, snapshots and the folder format."""

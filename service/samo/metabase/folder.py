@@ -1,0 +1,185 @@
+"""The meta-base as a folder of plain files. metabase/README.md describes the format."""
+
+import csv
+import hashlib
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from pydantic import ValidationError
+
+from samo.errors import InputError, describe_invalid
+from samo.evaluation.results import CandidateResult, FoldScore
+from samo.metabase.entries import (
+    CURRENT,
+    KINDS,
+    DatasetInfo,
+    Entry,
+    Kind,
+    Measurement,
+    Score,
+    pack_snapshot,
+    snapshot_of,
+    unpack_snapshot,
+    version_of,
+)
+from samo.metabase.ranker import Ranker
+from samo.metabase.snapshot import Snapshot, Versions
+from samo.spreadsheet import inert
+
+_MARKER = "versions.json"
+_PATTERNS = (
+    *(f"{table}.csv" for table in ("datasets", *KINDS, "scores")),
+    "models/*.json",
+    "snapshots/*.json.gz",
+)
+_SCORE_COLUMNS = ("name", "algorithm", "status", "fold", *FoldScore.model_fields, "reason")
+
+
+@dataclass(frozen=True)
+class Metabase:
+    """Datasets, the active models, and by id the snapshots that those models learnt from."""
+
+    entries: Sequence[Entry] = ()
+    models: Sequence[Ranker] = ()
+    snapshots: Mapping[str, Snapshot] = field(default_factory=dict)
+
+
+def is_export(folder: Path) -> bool:
+    return (folder / _MARKER).is_file()
+
+
+def digest_of(folder: Path) -> str:
+    """Of an export's content. Far quicker than reading it."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in (_MARKER, *_PATTERNS) for path in folder.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def write_folder(folder: Path, metabase: Metabase) -> None:
+    """Replaces an earlier export and leaves other files alone. Stale measurements are left out."""
+    earlier = [path for pattern in _PATTERNS for path in folder.glob(pattern)]
+    if earlier and not is_export(folder):
+        raise InputError(
+            f"{folder} is not an exported meta-base, and {earlier[0].name} in it would be "
+            "overwritten. Choose an empty folder."
+        )
+    files = {folder / name: content for name, content in _files(metabase)}
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.new")
+        draft.write_bytes(content)
+        draft.replace(path)
+    for path in set(earlier) - set(files):
+        path.unlink()
+
+
+def _files(metabase: Metabase) -> Iterator[tuple[str, bytes]]:
+    entries = sorted(metabase.entries, key=lambda entry: entry.info.name)
+    yield _MARKER, CURRENT.model_dump_json(indent=1).encode() + b"\n"
+    yield "datasets.csv", _csv(DatasetInfo.model_fields, (dict(entry.info) for entry in entries))
+    for kind in KINDS:
+        values = {e.info.name: found for e in entries if (found := e.values(kind)) is not None}
+        columns = ("name", *sorted(set().union(*values.values())))
+        yield f"{kind}.csv", _csv(columns, ({"name": name} | row for name, row in values.items()))
+    yield "scores.csv", _csv(_SCORE_COLUMNS, _score_rows(entries))
+    for model in metabase.models:
+        name = model.plan.metric + ("" if model.plan.probe else "-no-probe")
+        yield f"models/{name}.json", model.model_dump_json(indent=1).encode() + b"\n"
+    for needed in {model.snapshot_id for model in metabase.models} - {snapshot_of(entries).id}:
+        yield f"snapshots/{needed}.json.gz", pack_snapshot(metabase.snapshots[needed])
+
+
+def _score_rows(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
+    for entry in entries:
+        for result in entry.results().values():
+            row = {"name": entry.info.name, **result.model_dump(exclude={"folds"})}
+            if not result.folds:
+                yield row
+            for number, fold in enumerate(result.folds, 1):
+                yield row | {"fold": number} | dict(fold)
+
+
+def _csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
+    lines: list[str] = []
+    writer = csv.DictWriter(SimpleNamespace(write=lines.append), list(columns))
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    # Asking the writer for plain newlines would stop it from quoting a carriage return.
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines).encode()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return inert(value)
+
+
+def read_folder(folder: Path) -> Metabase:
+    """A folder that nothing was exported to holds an empty meta-base."""
+    if not is_export(folder):
+        return Metabase()
+    try:
+        return _read(folder)
+    except ValidationError as error:
+        cause = describe_invalid(error.errors())
+    except KeyError as error:
+        cause = f"It lacks {error}."
+    except (OSError, EOFError, TypeError, ValueError, csv.Error, zlib.error) as error:
+        cause = f"{error}."
+    raise InputError(f"The meta-base in {folder} is damaged. {cause} Export it again.")
+
+
+def _read(folder: Path) -> Metabase:
+    versions = Versions.model_validate_json((folder / _MARKER).read_bytes())
+    infos = map(DatasetInfo.model_validate, _rows(folder, "datasets"))
+    entries = {info.name: Entry(info) for info in infos}
+    for kind in KINDS:
+        for name, measurement in _measurements(folder, kind, versions):
+            entries[name].measurements[kind] = measurement
+    for name, result in _results(folder):
+        entries[name].scores[result.algorithm] = Score(versions.candidates, result)
+
+    models = [
+        Ranker.model_validate_json(path.read_bytes())
+        for path in sorted(folder.glob("models/*.json"))
+    ]
+    older = (unpack_snapshot(path.read_bytes()) for path in folder.glob("snapshots/*.json.gz"))
+    snapshots = {each.id: each for each in (snapshot_of(entries.values(), versions), *older)}
+    if any(model.snapshot_id not in snapshots for model in models):
+        raise ValueError("Its tables are no longer the ones that its models learnt from")
+    return Metabase(list(entries.values()), models, snapshots)
+
+
+def _measurements(
+    folder: Path, kind: Kind, versions: Versions
+) -> Iterator[tuple[str, Measurement]]:
+    for row in _rows(folder, kind):
+        name = row.pop("name")
+        values = {column: float(cell) if cell else None for column, cell in row.items()}
+        yield name, Measurement(version_of(kind, versions), values)
+
+
+def _results(folder: Path) -> Iterator[tuple[str, CandidateResult]]:
+    rows_of_result = defaultdict(list)
+    for row in _rows(folder, "scores"):
+        rows_of_result[row["name"], row["algorithm"]].append(row)
+    for (name, _), rows in rows_of_result.items():
+        folds = [row | {"roc_auc": row["roc_auc"] or None} for row in rows if row["fold"]]
+        result = rows[0] | {"folds": folds, "reason": rows[0]["reason"] or None}
+        yield name, CandidateResult.model_validate(result)
+
+
+def _rows(folder: Path, table: str) -> Iterator[dict[str, str]]:
+    with (folder / f"{table}.csv").open(encoding="utf-8-sig", newline="") as file:
+        lines = csv.reader(file)
+        header = next(lines, [])
+        for line in filter(None, lines):
+            if len(line) != len(header):
+                raise ValueError(f"Line {lines.line_num} of {table}.csv does not fit its header")
+            yield dict(zip(header, [cell.removeprefix("'") for cell in line], strict=True))

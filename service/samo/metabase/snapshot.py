@@ -1,0 +1,78 @@
+"""What a model learns from: the meta-base at one moment."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Self
+
+from pydantic import BaseModel
+
+from samo.evaluation.results import CANDIDATES_VERSION, CandidateResult
+from samo.names import QUALITY_METRICS, Algorithm, QualityMetric
+from samo.profiling.metafeatures.names import EXTRACTOR_VERSION
+from samo.profiling.probe.names import PROBE_VERSION
+
+Values = dict[str, float | None]
+"""Named numbers; None where undefined."""
+
+
+class Versions(BaseModel, frozen=True):
+    """The code that measured a meta-base. Numbers from different versions are never mixed."""
+
+    extractor: str = EXTRACTOR_VERSION
+    probe: str = PROBE_VERSION
+    candidates: str = CANDIDATES_VERSION
+
+
+class KnownDataset(BaseModel, frozen=True):
+    """One benchmarked dataset. A candidate that was not measured is absent from the scores."""
+
+    name: str
+    family: str
+    features: Values
+    probe: Values
+    scores: dict[QualityMetric, dict[Algorithm, float]]
+    seconds: dict[Algorithm, float]
+
+    @classmethod
+    def from_results(
+        cls,
+        name: str,
+        family: str,
+        features: Mapping[str, float | None],
+        probe: Mapping[str, float | None],
+        results: Iterable[CandidateResult],
+    ) -> Self:
+        ordered = sorted(results, key=lambda result: result.algorithm)
+        return cls(
+            name=name,
+            family=family,
+            features=dict(sorted(features.items())),
+            probe=dict(sorted(probe.items())),
+            scores={
+                metric: {r.algorithm: mean for r in ordered if (mean := r.mean(metric)) is not None}
+                for metric in QUALITY_METRICS
+            },
+            seconds={r.algorithm: mean for r in ordered if (mean := r.mean_seconds()) is not None},
+        )
+
+
+class Snapshot(BaseModel, frozen=True):
+    """Immutable, and identified by its content."""
+
+    versions: Versions
+    datasets: tuple[KnownDataset, ...]
+
+    @classmethod
+    def of(cls, datasets: Iterable[KnownDataset]) -> Self:
+        """A snapshot of datasets that today's code measured."""
+        ordered = sorted(datasets, key=lambda dataset: dataset.name)
+        return cls(versions=Versions(), datasets=tuple(ordered))
+
+    def with_datasets(self, datasets: Iterable[KnownDataset]) -> Self:
+        """Of the same versions. `model_copy` would also copy the cached id."""
+        return type(self)(versions=self.versions, datasets=tuple(datasets))
+
+    @cached_property
+    def id(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]

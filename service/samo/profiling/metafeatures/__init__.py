@@ -1,0 +1,1 @@
+"""The paper's 150 meta-features, equal to pymfe's."""

@@ -1,0 +1,1 @@
+"""A quick trial of the candidates on a sample of the table."""

@@ -1,0 +1,133 @@
+"""The encoded training and test rows that the probe's scouts share."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samo.arrays import Floats, Ints
+from samo.catalogue.paper import MAX_LEVELS
+from samo.evaluation.validation import FOLDS
+from samo.profiling.canonical import CanonicalTable
+from samo.tables.sampling import stratified_order
+
+Matrix = NDArray[np.float32]
+
+_SEED = 100  # never the meta-base's folds
+_MAX_CLASSES = 200
+_MAX_WIDTH = 4_000
+_MAX_CELLS = 3_000_000
+# The SVM scores every test row for every pair of classes.
+_MAX_PAIR_SCORES = 6_000_000
+# Up to so many rows: the folds to cut, and the splits to run. Noise needs repeats; size needs time.
+_SCHEDULE = (
+    (150, 5, 25),
+    (300, 5, 15),
+    (600, 5, 10),
+    (1_200, 5, 5),
+    (3_000, 3, 3),
+    (5_000, 3, 2),
+    (math.inf, 3, 1),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ProbeFold:
+    """Any leading part of the training rows is a stratified sample of them."""
+
+    train: Matrix
+    train_labels: Ints
+    test: Matrix
+    test_labels: Ints
+    seed: int
+    share: float
+    """This split's part of the probe's work."""
+    full_rows: float
+    """How many rows the real cross-validation trains on."""
+    classes: int
+
+    @property
+    def width(self) -> int:
+        return int(self.train.shape[1])
+
+
+def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
+    rows = _rows_of_largest_classes(table.labels)[
+        : _MAX_CELLS // min(table.cells.shape[1], _MAX_WIDTH)
+    ]
+    labels = np.unique(table.labels[rows], return_inverse=True)[1]
+    classes = int(labels.max()) + 1
+    numbers, indicators = _encode(table, rows)
+
+    # Wide and many-class tables cost as much as longer ones, so they repeat as little.
+    load = (numbers.shape[1] + indicators.shape[1]) / 200 + classes / 20
+    folds, count = next((f, c) for limit, f, c in _SCHEDULE if len(rows) <= limit)
+    folds = min(folds, len(rows))
+    count = max(min(count, folds), folds * int(count / folds / max(load, 1)))
+
+    for seed in range(count):
+        train, test = _fold(labels, folds, seed)
+        test = test[: _MAX_PAIR_SCORES // (classes**2 // 2 * count)]
+        features = np.hstack([_standardised(numbers, train), indicators])
+        yield ProbeFold(
+            features[train],
+            labels[train],
+            features[test],
+            labels[test],
+            seed,
+            share=1 / count,
+            full_rows=len(table.labels) * (1 - 1 / FOLDS),
+            classes=classes,
+        )
+
+
+def _rows_of_largest_classes(labels: Ints) -> Ints:
+    largest = np.argsort(-np.bincount(labels), kind="stable")[:_MAX_CLASSES]
+    order = stratified_order(labels, _SEED)
+    return order[np.isin(labels[order], largest)]
+
+
+def _fold(labels: Ints, folds: int, number: int) -> tuple[Ints, Ints]:
+    """Deals each class's rows round the folds; each `folds` numbers in a row share one deal."""
+    order = stratified_order(labels, _SEED + number // folds)
+    fold_of_row = np.argsort(np.argsort(labels[order], kind="stable")) % folds
+    tested = fold_of_row == number % folds
+    return order[~tested], order[tested]
+
+
+def _encode(table: CanonicalTable, rows: Ints) -> tuple[Matrix, Matrix]:
+    """The candidates' preprocessing, less the per-column overhead that would outlast the fits."""
+    cells, categorical = table.cells[rows, :_MAX_WIDTH], table.categorical[:_MAX_WIDTH]
+    numbers = cells[:, ~categorical]
+    gappy = numbers[:, with_gaps := np.isnan(numbers).any(axis=0)]
+    medians = np.nan_to_num(np.nanmedian(gappy, axis=0))
+    numbers[:, with_gaps] = np.where(np.isnan(gappy), medians, gappy)
+    # Into [-1, 1] around the first row, where single precision loses nothing that matters.
+    numbers = numbers / 2 - numbers[0] / 2
+    numbers /= np.abs(numbers).max(axis=0).clip(min=np.finfo(float).tiny)
+
+    blocks, room = [np.empty((len(rows), 0), np.float32)], _MAX_WIDTH - numbers.shape[1]
+    for column in cells[:, categorical].T:
+        blocks.append(_one_hot(column))
+        if (room := room - blocks[-1].shape[1]) <= 0:
+            break
+    return numbers.astype(np.float32), np.hstack(blocks)
+
+
+def _one_hot(column: Floats) -> Matrix:
+    """A gap is a level like any other; rare levels share the last indicator."""
+    levels = np.nan_to_num(column + 1).astype(np.int64)
+    counts = np.bincount(levels)
+    frequent = np.argsort(-counts, kind="stable")[: min(MAX_LEVELS - 1, np.sum(counts > 1))]
+    indicator = np.full(len(counts), len(frequent))
+    indicator[frequent] = np.arange(len(frequent))
+    ones: Matrix = np.eye(indicator[levels].max() + 1, dtype=np.float32)[indicator[levels]]
+    return ones
+
+
+def _standardised(numbers: Matrix, train: Ints) -> Matrix:
+    mean, spread = numbers[train].mean(axis=0), numbers[train].std(axis=0)
+    scaled: Matrix = (numbers - mean) / np.where(spread > 1e-6, spread, np.float32(1))
+    return scaled

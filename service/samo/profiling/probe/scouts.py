@@ -1,0 +1,143 @@
+"""Light versions of the candidates, each trained as far as its share of the work allows.
+
+A budget counts work (rows, columns, trees, steps), never time, so that one table has one answer.
+The budgets give most of the time to `rf`, `mlp` and `svm`, which win most often.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from samo.arrays import Floats, Ints
+from samo.catalogue.paper import make_classifier
+from samo.names import Algorithm
+from samo.profiling.probe.folds import Matrix, ProbeFold
+from samo.profiling.probe.network import BATCH, Network
+from samo.tasks.scoring import class_scores
+
+_MIN_ROWS = 300
+# Added to each split's share, so that a small table's many splits are each still trained well.
+_LEAST_SHARE = 0.025
+_FOREST_WORK = 650_000
+_NETWORK_STEPS = 1_400
+_KERNEL_CELLS = 3_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Scores for the test rows, a column for each of `classes`."""
+
+    scores: Floats
+    classes: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    guess: Guess
+    effort: float
+    lesser: tuple[Guess, ...] = ()
+    """The same scout's guesses with less training."""
+
+
+def scout(algorithm: Algorithm, split: ProbeFold) -> Sighting:
+    return _SCOUTS[algorithm](split)
+
+
+def _affordable(split: ProbeFold, rows: float) -> int:
+    return min(len(split.train), max(_MIN_ROWS, 4 * split.classes, int(rows)))
+
+
+def _guess(model: BaseEstimator, test: Matrix) -> Guess:
+    return Guess(class_scores(model, test), model.classes_)
+
+
+def _on_fewer_rows(
+    candidate: Algorithm,
+    rows_affordable: Callable[[ProbeFold], float],
+    precision: type[np.floating] = np.float32,
+    **parameters: object,
+) -> Callable[[ProbeFold], Sighting]:
+    def run(split: ProbeFold) -> Sighting:
+        rows = _affordable(split, split.share * rows_affordable(split))
+        model = make_classifier(candidate).set_params(**parameters)
+        model.fit(split.train[:rows].astype(precision, copy=False), split.train_labels[:rows])
+        return Sighting(_guess(model, split.test), rows / split.full_rows)
+
+    return run
+
+
+def _forest(split: ProbeFold) -> Sighting:
+    """Bags the trees itself: on small tables, a forest's set-up costs more than its trees."""
+    row_cost = math.sqrt(split.width) + 1 + split.classes / 8
+    work = (split.share + _LEAST_SHARE) * _FOREST_WORK / row_cost
+    trees = 2 * int(np.clip(work / (len(split.train) + 120) / 2, 16, 40))
+    draws = _affordable(split, 1.5 * work / trees)
+
+    rng = np.random.RandomState(split.seed)
+    tree = DecisionTreeClassifier(max_features="sqrt", random_state=rng)
+    halves = np.zeros((2, len(split.test), split.classes))
+    for number in range(trees):
+        rows, times = np.unique(rng.randint(len(split.train), size=draws), return_counts=True)
+        tree.fit(split.train[rows], split.train_labels[rows], times, check_input=False)
+        halves[number % 2][:, tree.classes_] += tree.predict_proba(split.test, check_input=False)
+
+    seen = np.unique(split.train_labels)
+    lesser = tuple(Guess(half[:, seen], seen) for half in halves)
+    return Sighting(Guess(halves.sum(axis=0)[:, seen], seen), draws / split.full_rows, lesser)
+
+
+def _support_vectors(split: ProbeFold) -> Sighting:
+    """Hands libsvm a ready kernel, which a matrix product builds many times faster."""
+    cost = 1 + split.width / 300 + split.classes / 30
+    rows = _affordable(split, math.sqrt(split.share * _KERNEL_CELLS / cost))
+    train = split.train[:rows]
+    gamma = 1 / (split.width * train.var() or 1)
+    within, across = _rbf(train, train, gamma), _rbf(split.test, train, gamma)
+
+    def guess(size: int) -> Guess:
+        model = SVC(kernel="precomputed").fit(within[:size, :size], split.train_labels[:size])
+        return _guess(model, across[:, :size])
+
+    effort = rows / split.full_rows
+    return Sighting(guess(rows), effort, (guess(rows // 3),) if effort < 0.75 else ())
+
+
+def _rbf(left: Matrix, right: Matrix, gamma: float) -> Matrix:
+    exponent = left @ (2 * gamma * right.T)
+    exponent -= gamma * np.square(left).sum(axis=1)[:, None]
+    exponent -= gamma * np.square(right).sum(axis=1)
+    return np.exp(exponent, out=exponent)
+
+
+def _network(split: ProbeFold) -> Sighting:
+    """Takes fewer, longer steps, so as to travel about as far as the real network would."""
+    real = make_classifier("mlp")
+    real_steps = real.max_iter * math.ceil(split.full_rows / BATCH)
+    steps_per_epoch = math.ceil(len(split.train) / BATCH)
+    batch_cost = 0.5 + 0.5 * min(len(split.train) / BATCH, 1)
+    step_cost = batch_cost + (split.width + 3 * split.classes) / 120
+    affordable = (split.share + 2 * _LEAST_SHARE) * _NETWORK_STEPS / step_cost
+    epochs = max(4, round(min(real_steps, max(30, affordable)) / steps_per_epoch))
+    effort = epochs * steps_per_epoch / real_steps
+
+    seen, labels = np.unique(split.train_labels, return_inverse=True)
+    network = Network(split.width, len(seen), split.seed)
+    network.fit(split.train, labels, epochs, min(0.012, real.learning_rate_init / effort))
+    return Sighting(Guess(network.probabilities(split.test).astype(float), seen), effort)
+
+
+_SCOUTS: dict[Algorithm, Callable[[ProbeFold], Sighting]] = {
+    "knn": _on_fewer_rows("knn", lambda s: 1e9 / len(s.test) / (s.width + 40), algorithm="brute"),
+    "rf": _forest,
+    "svm": _support_vectors,
+    "lr": _on_fewer_rows("lr", lambda s: 1.2e6 / (s.width + 6 * s.classes), max_iter=40, tol=5e-4),
+    "nb": _on_fewer_rows("nb", lambda s: 2e6 / s.width, np.float64),
+    "lda": _on_fewer_rows("lda", lambda s: 8e7 / s.width / min(s.width + 30, 300), np.float64),
+    "id3": _on_fewer_rows("id3", lambda s: 1.5e5 / (s.width + 2 * s.classes)),
+    "mlp": _network,
+}

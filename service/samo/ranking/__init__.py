@@ -1,0 +1,1 @@
+"""The selective ensemble applied to the candidates: training, its record, and advice."""

@@ -1,0 +1,172 @@
+"""A stored model, refitted and ready to advise on tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samo.arrays import Floats, Ints
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.selection import Selection
+from samo.errors import SamoError
+from samo.metabase.ranker import Plan, Ranker
+from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
+from samo.names import ALGORITHMS, Algorithm
+from samo.profiling.metafeatures.names import NAMES
+from samo.ranking import cautions
+from samo.ranking.advice import Advice, Influence, Leaders, RankedAlgorithm, SimilarDataset
+from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
+from samo.ranking.gate import ProbeGate
+from samo.ranking.inputs import Describer
+from samo.ranking.similar import embedded_distances, most_similar, plain_distances
+from samo.tables.report import TableReport
+
+_LISTED = 5
+_DRIFT = 0.1
+# A leader is at least half as likely to win as the first: it would beat it one time in three.
+_TIED_ODDS = 0.5
+_NEGLIGIBLE_GAP = 0.005
+_UNFAMILIAR_QUANTILE = 0.98
+
+
+class Advisor:
+    """`drifted` says that the refit differs from the trained model, as after a library upgrade."""
+
+    def __init__(self, model: Ranker, snapshot: Snapshot) -> None:
+        if not model.versions == snapshot.versions == Versions():
+            raise SamoError(
+                f"This model was trained on measurements of other versions ({model.versions}) than"
+                f" this release makes ({Versions()}). Rebuild the meta-base and retrain."
+            )
+        self.model = model
+        datasets = usable_datasets(snapshot, model.plan.metric)
+        self._parts = [_Part(datasets, plan, blueprint) for plan, blueprint in model.parts()]
+        self._gate = ProbeGate(self._parts[0].fitted.describer) if model.plan.gated else None
+        refitted = reference_merits(*(part.fitted for part in self._parts))
+        self.drifted = not np.allclose(refitted, model.reference_merits, atol=_DRIFT)
+
+    def needs_probe(self, features: Values | None) -> bool:
+        """A gate needs none until it has seen the `features`."""
+        if self._gate is None:
+            return self.model.plan.probe
+        return features is not None and bool(self._gate.admits([features])[0])
+
+    def advise(
+        self,
+        features: Values,
+        probe: Values | None,
+        report: TableReport,
+        candidates: Sequence[Algorithm] = ALGORITHMS,
+    ) -> Advice:
+        """`features` and `probe` describe the reference sample, and `report` the whole table."""
+        part = self._parts[-1 if probe is None else 0]
+        return part.advise(features, probe or {}, report, candidates)
+
+
+class _Part:
+    """One of a model's ensembles, and all that explains its rankings."""
+
+    def __init__(self, datasets: Sequence[KnownDataset], plan: Plan, blueprint: Selection) -> None:
+        self._datasets = datasets
+        self._describer = Describer(datasets, plan)
+        self.fitted = FittedEnsemble(self._describer, blueprint)
+        self._member_pool = self.fitted.selector.member_pool
+        self._distances = plain_distances(self._member_pool)
+        self._embedded = (
+            embedded_distances(self._member_pool, plan.seed)
+            if plan.similar_by == "embedding"
+            else None
+        )
+
+        scored = self._describer.scored
+        strangers = scored.families[:, None] != scored.families
+        nearest = self._distances(scored.cases).min(axis=1, where=strangers, initial=np.inf)
+        self._familiar_distance = np.quantile(nearest, _UNFAMILIAR_QUANTILE)
+
+    def advise(
+        self, features: Values, probe: Values, report: TableReport, candidates: Sequence[Algorithm]
+    ) -> Advice:
+        case = self._describer.cases([features], [probe])
+        forecast = self.fitted.forecast(case)
+        order = np.argsort(-forecast.merits[0], kind="stable")
+        order = order[np.isin(np.array(ALGORITHMS)[order], candidates)]
+        seconds = self._describer.timing.seconds([features], report.rows)[0]
+        ranking = _ranking(forecast, order, seconds)
+        distances, metric = self._distances(case)[0], self._describer.plan.metric
+        trial_accuracy = self._describer.trial_accuracy(features, probe)
+        return Advice(
+            ranking=ranking,
+            leaders=_leaders(ranking),
+            similar_datasets=self._similar(
+                self._embedded(case)[0] if self._embedded else distances
+            ),
+            influences=self._influences(features, probe, order, forecast),
+            warnings=[
+                *cautions.sampled(report, features),
+                *cautions.unfamiliar(distances.min(), self._familiar_distance),
+                *cautions.no_signal(report, metric, ranking[0].expected_score, trial_accuracy),
+            ],
+        )
+
+    def _similar(self, distances: Floats) -> list[SimilarDataset]:
+        scores = self._describer.scored.scores
+        return [
+            SimilarDataset(
+                name=self._datasets[row].name,
+                best_algorithm=ALGORITHMS[np.nanargmax(scores[row])],
+                best_score=round(np.nanmax(scores[row]), 4),
+                distance=round(distances[row], 3),
+            )
+            for row in most_similar(distances)
+        ]
+
+    def _influences(
+        self, features: Values, probe: Values, order: Ints, forecast: Forecast
+    ) -> list[Influence]:
+        """Puts a typical value in each meta-feature's place, and sees how far the merits move."""
+        typical = dict(zip(NAMES, self._member_pool.scaling.medians.tolist(), strict=False))
+        variants = [*(features | {name: typical[name]} for name in NAMES), features]
+        cases = self._describer.cases(variants, [probe] * len(variants))
+        merits = self.fitted.selector.merits(cases)
+        # Moves count by a candidate's chance of winning: the order of the last matters little.
+        relevance = np.sqrt(forecast.probability_best[0, order].clip(min=1e-12))
+        moves = (merits[-1] - merits[:-1])[:, order]
+        moves = relevance * (moves - np.average(moves, axis=1, weights=relevance, keepdims=True))
+        effects = np.abs(moves).mean(axis=1)
+        return [
+            Influence(
+                feature=NAMES[at],
+                value=features[NAMES[at]],
+                typical=typical[NAMES[at]],
+                favours=ALGORITHMS[order[moves[at].argmax()]],
+                effect=round(effects[at] / effects.sum(), 4),
+            )
+            for at in np.argsort(-effects, kind="stable")[:_LISTED]
+            if effects[at] > 1e-12
+        ]
+
+
+def _ranking(forecast: Forecast, order: Ints, seconds: Floats) -> list[RankedAlgorithm]:
+    chances = forecast.probability_best[0].clip(min=1e-12)
+    return [
+        RankedAlgorithm(
+            rank=rank,
+            algorithm=ALGORITHMS[at],
+            expected_score=round(forecast.expected[0, at], 5),
+            interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
+            probability_best=round(chances[at] / chances[order].sum(), 7),
+            expected_seconds=float(f"{seconds[at]:.2g}"),
+        )
+        for rank, at in enumerate(order, start=1)
+    ]
+
+
+def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
+    first = ranking[0]
+    tied = [
+        entry
+        for entry in ranking
+        if entry.probability_best >= _TIED_ODDS * first.probability_best
+        or entry.expected_score >= first.expected_score - _NEGLIGIBLE_GAP
+    ]
+    cheapest = min(tied, key=lambda entry: entry.expected_seconds)
+    return Leaders(tied=[entry.algorithm for entry in tied], cheapest=cheapest.algorithm)

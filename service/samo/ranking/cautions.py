@@ -1,0 +1,57 @@
+"""When to take a ranking with care. Each function returns its warning, or none."""
+
+import numpy as np
+
+from samo.metabase.snapshot import Values
+from samo.names import MetricName
+from samo.notices import Notice
+from samo.profiling.canonical import REFERENCE_ROWS
+from samo.tables.report import TableReport
+
+
+def sampled(report: TableReport, features: Values) -> list[Notice]:
+    rows = int(features["nr_inst"] or 0)
+    if report.rows <= rows:
+        return []
+    message = (
+        f"The ranking and scores describe a stratified sample of {rows:,} of the {report.rows:,}"
+        " rows. With every row, flexible candidates such as rf and mlp may do better still."
+    )
+    return [Notice(code="sampled", message=message)]
+
+
+def unfamiliar(nearest_distance: float, familiar_distance: float) -> list[Notice]:
+    if nearest_distance <= familiar_distance:
+        return []
+    message = (
+        "This table resembles nothing in the meta-base, so the ranking and its intervals are less"
+        " certain than the model's record suggests. Cross-validate the leaders."
+    )
+    return [Notice(code="unfamiliar_dataset", message=message)]
+
+
+def no_signal(
+    report: TableReport, metric: MetricName, expected_score: float, trial_accuracy: float
+) -> list[Notice]:
+    """Warns when the leader is within two standard errors of ignoring the columns.
+
+    `trial_accuracy` is the best that any quick learner reached on the table itself. It overrules a
+    higher expectation, and stands in for the ARR metrics, which have no level of chance.
+    """
+    counts = np.array([*report.class_counts.values()])
+    if metric in ("precision", "recall", "f1", "roc_auc"):
+        score, chance = expected_score, 0.5 if metric == "roc_auc" else 1 / len(counts)
+        effective_rows = len(counts) ** 2 / np.sum(1 / counts)  # small classes rule a macro average
+        baseline = f"Guessing without the columns scores about {chance:.3f} ({metric})"
+    else:
+        score = min(expected_score, trial_accuracy) if metric == "accuracy" else trial_accuracy
+        chance, effective_rows = counts.max() / report.rows, report.rows
+        baseline = f"Always answering the most frequent class has an accuracy of {chance:.3f}"
+    standard_error = np.sqrt(chance * (1 - chance) / min(effective_rows, REFERENCE_ROWS))
+    if score > chance + 2 * standard_error:
+        return []
+    message = (
+        f"{baseline}, and no candidate is likely to do clearly better. The columns may say little"
+        " about the target, or the metric may hide the rare classes."
+    )
+    return [Notice(code="majority_class_hard_to_beat", message=message)]

@@ -1,0 +1,154 @@
+"""`samo evaluate`: our models and their rivals, on the same outer folds."""
+
+import hashlib
+from collections.abc import Sequence
+from concurrent.futures import as_completed
+
+import numpy as np
+
+from samo.arrays import Bools, Floats, Fold
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.cases import regret_of
+from samo.ensemble.judging import judge, mean_interval, regret_of_picks
+from samo.ensemble.rivals import paper_learners, single_best
+from samo.ensemble.selection import SearchSettings
+from samo.ensemble.selector import whole_pool
+from samo.execution.backlog import Progress
+from samo.execution.pool import Pool
+from samo.metabase.ranker import Plan
+from samo.metabase.scores import metric_scores, score_matrix
+from samo.metabase.snapshot import KnownDataset, Snapshot
+from samo.names import ALGORITHMS, MetricName
+from samo.ranking.inputs import Describer, family_codes
+from samo.ranking.scorecard import DatasetOutcome, Evaluation, Lead, Summary, Uncertainty
+from samo.ranking.training import (
+    fit_fold,
+    in_dataset_order,
+    joined,
+    outer_folds,
+    record_of,
+    single_best_merits,
+    training_datasets,
+)
+
+# Merits by selector, and the forecasts of those that make one.
+FoldOutcome = tuple[dict[str, Floats], dict[str, Forecast]]
+
+
+def is_set_aside(family: str) -> bool:
+    """A seeded fifth of the families, which no design choice may look at."""
+    return int(hashlib.sha256(f"0:{family}".encode()).hexdigest(), 16) % 5 == 0
+
+
+def evaluate(
+    snapshot: Snapshot,
+    metric: MetricName,
+    settings: SearchSettings,
+    pool: Pool,
+    progress: Progress = lambda _: None,
+) -> Evaluation:
+    datasets = training_datasets(snapshot, metric)
+    folds = outer_folds(datasets)
+    plans = [Plan(**dict(settings), metric=metric, probe=probe) for probe in (True, False)]
+    futures = [[pool.submit(_ours, datasets, fold, plan) for fold in folds] for plan in plans]
+    futures.append([pool.submit(_rivals, datasets, fold, metric) for fold in folds])
+    for done, _ in enumerate(as_completed(f for row in futures for f in row), start=1):
+        progress(done / len(futures) / len(folds))
+
+    merits = {"single_best": single_best_merits(score_matrix(datasets, metric), folds)}
+    forecasts = {}
+    for row in futures:
+        fold_merits, fold_forecasts = zip(*(future.result() for future in row), strict=True)
+        for name in fold_merits[0]:
+            merits[name] = in_dataset_order([part[name] for part in fold_merits], folds)
+        for name in fold_forecasts[0]:
+            forecasts[name] = joined([part[name] for part in fold_forecasts], folds)
+
+    fold_of = {row: number for number, (_, test) in enumerate(folds) for row in test}
+    return Evaluation(
+        datasets=[
+            DatasetOutcome(
+                name=dataset.name,
+                fold=fold_of[row],
+                picks={name: ALGORITHMS[own[row].argmax()] for name, own in merits.items()},
+                scores=metric_scores(dataset, metric),
+            )
+            for row, dataset in enumerate(datasets)
+        ],
+        summary=_summarise(datasets, metric, merits, forecasts),
+    )
+
+
+def _ours(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> FoldOutcome:
+    fitted = fit_fold(datasets, fold, plan)
+    cases = fitted.describer.known_cases([datasets[row] for row in fold[1]])
+    forecast, suffix = fitted.forecast(cases), "" if plan.probe else "_no_probe"
+    unsearched = whole_pool(fitted.selector.member_pool).merits(cases)
+    merits = {f"samo{suffix}": forecast.merits, f"whole_pool{suffix}": unsearched}
+    return merits, {f"samo{suffix}": forecast}
+
+
+def _rivals(datasets: Sequence[KnownDataset], fold: Fold, metric: MetricName) -> FoldOutcome:
+    train, test = ([datasets[row] for row in rows] for rows in fold)
+    describer = Describer(train, Plan(recipe="paper", metric=metric, probe=False))
+    cases = describer.known_cases(test)
+    # The probe's ties go to the candidate that is better on average.
+    probe = describer.probe_estimates(test) + 1e-7 * single_best(describer.scored, cases)
+    learners = paper_learners(describer.scored, cases)
+    return {"probe": probe} | {f"meta_{name}": own for name, own in learners.items()}, {}
+
+
+def _summarise(
+    datasets: Sequence[KnownDataset],
+    metric: MetricName,
+    merits: dict[str, Floats],
+    forecasts: dict[str, Forecast],
+) -> Summary:
+    regret, families = regret_of(score_matrix(datasets, metric)), family_codes(datasets)
+    ours = regret_of_picks(merits["samo"], regret)
+    leads = {name: regret_of_picks(own, regret) - ours for name, own in merits.items()}
+    return Summary(
+        metric=metric,
+        standings={
+            group: {
+                name: judge(own[rows], merits["single_best"][rows], regret[rows], families[rows])
+                for name, own in merits.items()
+            }
+            for group, rows in _groups(datasets).items()
+            if rows.any()
+        },
+        samo_lead={
+            name: Lead(mean=lead.mean(), interval=mean_interval(lead, families))
+            for name, lead in leads.items()
+            if name != "samo"
+        },
+        uncertainty={
+            name: _uncertainty(forecast, datasets, metric) for name, forecast in forecasts.items()
+        },
+    )
+
+
+def _groups(datasets: Sequence[KnownDataset]) -> dict[str, Bools]:
+    rows = np.array([dataset.features["nr_inst"] for dataset in datasets], float)
+    return {
+        "all": np.ones(len(datasets), bool),
+        "set_aside": np.array([is_set_aside(dataset.family) for dataset in datasets]),
+        "up_to_200_rows": rows <= 200,
+        "201_to_1000_rows": (rows > 200) & (rows <= 1000),
+        "above_1000_rows": rows > 1000,
+    }
+
+
+def _uncertainty(
+    forecast: Forecast, datasets: Sequence[KnownDataset], metric: MetricName
+) -> Uncertainty:
+    scores, record = score_matrix(datasets, metric), record_of(forecast, datasets, metric)
+    best = regret_of(scores) == 0
+    top = np.arange(len(datasets)), forecast.merits.argmax(axis=1)
+    return Uncertainty(
+        interval_coverage=record.interval_coverage,
+        median_interval_width=record.median_interval_width,
+        median_score_error=np.nanmedian(np.abs(forecast.expected - scores)),
+        top_pick_probability=forecast.probability_best[top].mean(),
+        top_pick_wins=(best / best.sum(axis=1, keepdims=True))[top].mean(),
+    )

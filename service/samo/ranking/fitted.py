@@ -1,0 +1,48 @@
+"""A blueprint refitted on its datasets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samo.arrays import Floats
+from samo.ensemble.calibration import Forecast
+from samo.ensemble.cases import Cases
+from samo.ensemble.selection import Selection
+from samo.ensemble.selector import Selector
+from samo.metabase.scores import TIME_PRICES, metric_scores
+from samo.metabase.snapshot import KnownDataset, Snapshot
+from samo.names import MetricName
+from samo.ranking.inputs import Describer
+
+_REFERENCE_DATASETS = 3
+
+
+class FittedEnsemble:
+    def __init__(self, describer: Describer, blueprint: Selection) -> None:
+        self.describer = describer
+        self.blueprint = blueprint
+        self.selector = Selector(describer.scored, blueprint)
+
+    def forecast(self, cases: Cases) -> Forecast:
+        """With scores and intervals held to the metric's range."""
+        raw = self.selector.forecast(cases)
+        ceiling = np.inf if self.describer.plan.metric in TIME_PRICES else 1
+        expected, low, high = (part.clip(0, ceiling) for part in (raw.expected, raw.low, raw.high))
+        return replace(raw, expected=expected, low=low, high=high)
+
+    def forecast_known(self, datasets: Sequence[KnownDataset]) -> Forecast:
+        return self.forecast(self.describer.known_cases(datasets))
+
+
+def usable_datasets(snapshot: Snapshot, metric: MetricName) -> list[KnownDataset]:
+    """Those on which at least two candidates can be compared."""
+    return [dataset for dataset in snapshot.datasets if len(metric_scores(dataset, metric)) >= 2]
+
+
+def reference_merits(*parts: FittedEnsemble) -> Floats:
+    """A few predictions to store, which tell whether a later refit is still the same model."""
+    first = np.arange(_REFERENCE_DATASETS)
+    return np.concatenate(
+        [part.selector.merits(part.describer.scored.cases.take(first)) for part in parts]
+    )

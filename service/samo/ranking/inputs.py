@@ -1,0 +1,141 @@
+"""Turns a table's meta-features and probe into what the ensemble reads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samo.arrays import Floats, Ints
+from samo.ensemble.cases import Cases, ScoredCases, centred, merit_of, regret_of
+from samo.metabase.ranker import Plan
+from samo.metabase.scores import TIME_PRICES, adjusted_ratio, score_matrix
+from samo.metabase.snapshot import KnownDataset, Values
+from samo.names import ALGORITHMS, Algorithm
+from samo.profiling.metafeatures.names import FAMILIES, NAMES
+from samo.profiling.probe.names import SCOUTED, WITH_GAINS
+from samo.ranking.contrasts import Columns, contrasts, landmark_accuracies
+from samo.ranking.readings import matrix_of, probe_gains, probe_scores, probe_shortfalls
+from samo.ranking.timing import Timing
+
+_SIZES = ("nr_inst", "nr_attr", "nr_class", "attr_to_inst")
+_TYPICAL_ROWS = 1_000
+# Even a perfect score is uncertain.
+_MIN_VARIANCE = 0.002
+_EVEN_DEFERENCE_NOISE = 0.025
+
+
+class Describer:
+    """Describes tables for one plan. All that it learns comes from `datasets`, the training set."""
+
+    def __init__(self, datasets: Sequence[KnownDataset], plan: Plan) -> None:
+        self.plan = plan
+        self.timing = Timing(datasets)
+        self._quality = "accuracy" if plan.metric in TIME_PRICES else plan.metric
+        cases, names = self._describe(*_measurements(datasets))
+        key = [plan.recipe != "paper" and (n in _SIZES or n not in NAMES) for n in names]
+        scores = score_matrix(datasets, plan.metric)
+        self.scored = ScoredCases(
+            cases, scores, family_codes(datasets), names, np.array(key), _groups(names)
+        )
+
+    def cases(self, features: Sequence[Values], probes: Sequence[Values]) -> Cases:
+        return self._describe(features, probes)[0]
+
+    def known_cases(self, datasets: Sequence[KnownDataset]) -> Cases:
+        return self.cases(*_measurements(datasets))
+
+    def probe_estimates(self, datasets: Sequence[KnownDataset]) -> Floats:
+        """The probe's own estimate of the plan's metric, by (dataset, candidate)."""
+        features, probes = _measurements(datasets)
+        return self._in_plan_metric(probe_scores(probes, self._quality), features)
+
+    def trial_accuracy(self, features: Values, probe: Values) -> float:
+        """The best accuracy among the scouts or, without the probe, the landmarks."""
+        return float(self._trial_scores(_by_name([features]), [probe], "accuracy").max())
+
+    def _describe(
+        self, features: Sequence[Values], probes: Sequence[Values]
+    ) -> tuple[Cases, tuple[str, ...]]:
+        columns = _by_name(features)
+        if self.plan.recipe != "paper":
+            columns |= contrasts(columns)
+
+        quality = self._trial_scores(columns, probes, self._quality)
+        estimates, best = self._in_plan_metric(quality, features), quality.max(axis=1)
+        noise = np.sqrt(np.maximum(best * (1 - best), _MIN_VARIANCE) / columns["nr_inst"])
+
+        size = np.log(columns["nr_inst"] / _TYPICAL_ROWS)
+        merit = merit_of(regret_of(estimates), noise)
+        clues = [merit, merit * size[:, None], centred(estimates)]
+        doubts = [size, np.log(columns["nr_class"])]
+        if self.plan.probe:
+            more_clues, more_columns = self._read_probe(probes, noise)
+            clues += more_clues
+            columns |= more_columns | _by_candidate("merit", merit, SCOUTED) | {"probe.best": best}
+            doubts.append(probe_shortfalls(probes).mean(axis=1))
+
+        cases = Cases(
+            features=np.column_stack([*columns.values()]),
+            evidence=np.stack(clues, axis=2),
+            estimate=merit,
+            deference=self._deference(noise),
+            anchor=estimates.max(axis=1),
+            noise=noise,
+            doubts=np.column_stack(doubts),
+        )
+        return cases, tuple(columns)
+
+    def _trial_scores(self, columns: Columns, probes: Sequence[Values], metric: str) -> Floats:
+        if self.plan.probe:
+            return probe_scores(probes, metric)
+        best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
+        return np.tile(best_landmark[:, None], len(ALGORITHMS))
+
+    def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
+        """What the probe adds to its estimate: second opinions, and how much training was cut."""
+        others = [metric for metric in ("accuracy", "f1", "roc_auc") if metric != self._quality]
+        opinions = [merit_of(regret_of(probe_scores(probes, metric)), noise) for metric in others]
+        gains, shortfalls = probe_gains(probes, self._quality), probe_shortfalls(probes)
+        relative_gains = np.tanh(gains / (0.02 + 2 * noise[:, None]))
+        columns = (
+            _by_candidate(f"{others[-1]}_merit", opinions[-1], SCOUTED)
+            | _by_candidate("gain", gains, WITH_GAINS)
+            | _by_candidate("shortfall", shortfalls, ("rf", "svm", "mlp"))
+        )
+        return [*opinions, relative_gains, shortfalls, relative_gains * shortfalls], columns
+
+    def _deference(self, noise: Floats) -> Floats:
+        """On a tiny table the probe trains in full and errs by chance, which nothing corrects."""
+        if self.plan.probe and self.plan.recipe != "paper":
+            return noise**2 / (noise**2 + _EVEN_DEFERENCE_NOISE**2)
+        return np.zeros_like(noise)
+
+    def _in_plan_metric(self, quality: Floats, features: Sequence[Values]) -> Floats:
+        if self.plan.metric not in TIME_PRICES:
+            return quality
+        return adjusted_ratio(quality, self.timing.seconds(features), TIME_PRICES[self.plan.metric])
+
+
+def family_codes(datasets: Sequence[KnownDataset]) -> Ints:
+    return np.unique([dataset.family for dataset in datasets], return_inverse=True)[1]
+
+
+def _groups(names: Sequence[str]) -> dict[str, list[int]]:
+    """The four families, then whichever of the contrasts and the probe there are."""
+    family_of = {name: family for family, members in FAMILIES.items() for name in members}
+    groups: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        group = "probe" if name.startswith("probe.") else family_of.get(name, "contrasts")
+        groups.setdefault(group, []).append(at)
+    return groups
+
+
+def _measurements(datasets: Sequence[KnownDataset]) -> tuple[list[Values], list[Values]]:
+    return [dataset.features for dataset in datasets], [dataset.probe for dataset in datasets]
+
+
+def _by_name(features: Sequence[Values]) -> Columns:
+    return dict(zip(NAMES, matrix_of(features, NAMES).T, strict=True))
+
+
+def _by_candidate(what: str, values: Floats, candidates: Sequence[Algorithm]) -> Columns:
+    return {f"probe.{name}.{what}": values[:, ALGORITHMS.index(name)] for name in candidates}

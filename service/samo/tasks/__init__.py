@@ -1,0 +1,1 @@
+"""What is to be predicted: the target, its folds and its metrics."""

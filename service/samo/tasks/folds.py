@@ -1,0 +1,127 @@
+"""A table with its folds: shuffled, grouped or time-ordered."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+from samo.arrays import Floats, Fold, Ints
+from samo.catalogue.paper import SEED
+from samo.errors import InputError
+from samo.evaluation.standings import Scheme
+from samo.evaluation.validation import FOLDS, stratified_folds
+from samo.tables.dataset import Dataset
+from samo.tables.options import Limits
+from samo.tables.reading import Table, read_table
+from samo.tables.wording import counted, quoted
+from samo.tasks.options import SplitOptions
+
+# Stratifying takes a Python step for each group, and this many balance the classes by chance.
+_MOST_STRATIFIED_GROUPS = 1000
+_PERIODS_PER_FOLD = 20
+_LEAST_FOLD_SHARE = 0.2
+_LIMITS = Limits()
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """`units` numbers what was sampled independently: each row, group or period of time."""
+
+    dataset: Dataset
+    scheme: Scheme
+    folds: list[Fold]
+    units: Ints
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return self.dataset.features
+
+    @property
+    def y(self) -> np.ndarray:
+        """The classes by name."""
+        return np.asarray(np.array(self.dataset.classes, object)[self.dataset.labels])
+
+
+def read_split(path: Path | str, options: SplitOptions, limits: Limits = _LIMITS) -> Split:
+    table = read_table(Path(path), options.reading(), limits)
+    if (name := options.fold_column) is None:
+        return shuffled(table.dataset)
+    column = _fold_column(name, Path(path), table, options, limits)
+    if options.group is not None:
+        # Rows without a group may well belong together, so they are kept together.
+        return grouped(table.dataset, pd.factorize(column, use_na_sentinel=False)[0])
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        raise InputError(
+            f"The time column {quoted(name)} holds neither dates nor numbers, so it gives no "
+            "order. Write its dates like 2024-01-31."
+        )
+    if gaps := int(column.isna().sum()):
+        raise InputError(
+            f"The time column {quoted(name)} has no time in {counted(gaps, 'row')}. "
+            "Fill them in, or remove those rows."
+        )
+    return time_ordered(table.dataset, column.to_numpy())
+
+
+def shuffled(dataset: Dataset) -> Split:
+    """The folds of the meta-base."""
+    units = np.random.default_rng(SEED).permutation(dataset.rows)
+    return Split(dataset, "shuffled", stratified_folds(dataset.labels), units)
+
+
+def grouped(dataset: Dataset, groups: Ints) -> Split:
+    """`groups` numbers the groups from 0. There are at least two."""
+    count = int(groups.max()) + 1
+    kind = StratifiedGroupKFold if count <= _MOST_STRATIFIED_GROUPS else GroupKFold
+    folds = min(FOLDS, count, int(np.bincount(dataset.labels).max()))
+    splitter = kind(folds, shuffle=True, random_state=SEED)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about rare classes
+        parts = list(splitter.split(groups, dataset.labels, groups))
+    return Split(dataset, "grouped", _learnable(parts, dataset.labels), groups)
+
+
+def time_ordered(dataset: Dataset, times: Floats) -> Split:
+    """Each fold tests a sixth of the rows after training on all before; the latest comes first.
+
+    Rows of one moment are never parted.
+    """
+    earlier = np.searchsorted(np.sort(times), times)
+    periods = earlier * (FOLDS + 1) * _PERIODS_PER_FOLD // dataset.rows
+    spans = periods // _PERIODS_PER_FOLD
+    if not spans.any():  # the last moment holds nearly all the rows
+        spans = (times == times.max()).astype(np.int64)
+    parts = [
+        (np.flatnonzero(spans < span), np.flatnonzero(spans == span))
+        for span in np.unique(spans)[:0:-1]
+    ]
+    return Split(dataset, "time_ordered", _learnable(parts, dataset.labels), periods)
+
+
+def _learnable(folds: list[Fold], labels: Ints) -> list[Fold]:
+    """Folds count equally, so one that tests only a stray row or two would swamp the mean."""
+    fewest = _LEAST_FOLD_SHARE * np.median([len(test) for _, test in folds])
+    if kept := [f for f in folds if len(f[1]) > fewest and len(np.unique(labels[f[0]])) > 1]:
+        return kept
+    raise InputError(
+        "With this group or time column, no fold has two classes to train on. "
+        "Is it the right column?"
+    )
+
+
+def _fold_column(
+    name: str, path: Path, table: Table, options: SplitOptions, limits: Limits
+) -> pd.Series:
+    """Reads the table again with the column in use, so that it is cleaned like any other."""
+    changes = {
+        "target": options.target or table.report.target,
+        "exclude": tuple(excluded for excluded in options.exclude if excluded != name),
+        "keep": (*options.keep, name),
+        "categorical": (*options.categorical, *filter(None, [options.group])),
+    }
+    features = read_table(path, options.model_copy(update=changes), limits).dataset.features
+    for found in features.columns.difference(table.dataset.features.columns):
+        return features[found]
+    raise InputError(f"The column {quoted(name)} is constant or empty, so it cannot make folds.")

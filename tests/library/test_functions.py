@@ -1,0 +1,87 @@
+import io
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import samo
+from samo.errors import InputError
+from samo.profiling.metafeatures.names import NAMES
+from tests.synthetic import make_csv
+
+SCRIPT_WITHOUT_A_GUARD = """
+import logging, random, sys, warnings
+import numpy as np
+import samo
+
+def state():
+    root = logging.getLogger()
+    return [*warnings.filters], [*root.handlers], root.level, random.getstate(), (
+        np.random.get_state()[1].tolist(), np.random.get_state()[2], np.geterr())
+
+X = np.random.normal(size=(60, 3))
+before = state()
+assert len(samo.recommend(X, X[:, 0] > X[:, 1]).ranking) == 9
+assert len(samo.SamoClassifier(candidates=["mlp"]).fit(X, X[:, 0] > 0).predict(X)) == 60
+assert state() == before
+assert not {"sqlalchemy", "fastapi", "jax", "jmetal"} & set(sys.modules)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _synthetic_metabase(monkeypatch, trained_folder):
+    monkeypatch.setenv("SAMO_METABASE", str(trained_folder))
+
+
+@pytest.fixture
+def table():
+    frame = pd.read_csv(io.BytesIO(make_csv()))
+    return frame.drop(columns="target"), frame["target"]
+
+
+def test_a_script_gets_an_answer_and_keeps_its_global_state(monkeypatch, tmp_path):
+    monkeypatch.setenv("SAMO_HOME", str(tmp_path / "home"))
+    subprocess.run([sys.executable, "-c", SCRIPT_WITHOUT_A_GUARD], check=True)
+    assert not (tmp_path / "home").exists()
+
+
+def test_the_ranking_becomes_a_frame(table):
+    frame = samo.recommend(*table, metric="f1", candidates=["rf", "nb"]).to_frame()
+    assert frame["rank"].tolist() == [1, 2]
+    assert set(frame["algorithm"]) == {"rf", "nb"}
+    assert {"expected_score", "interval", "probability_best"} < set(frame)
+
+
+def test_meta_features_follow_the_column_options(table):
+    features = samo.meta_features(*table, exclude=["colour"])
+    assert tuple(features) == NAMES
+    assert (features["nr_inst"], features["nr_attr"]) == (80, 2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [({"metric": "speed"}, "no metric 'speed'"), ({"kep": []}, "'kep'")]
+)
+def test_bad_arguments_are_named(table, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        samo.recommend(*table, **arguments)
+
+
+def test_a_notebook_shows_names_as_text(table):
+    X, y = table
+    answer = samo.recommend(X.assign(**{"<i>": 1}), y.rename("<script>"))
+    html = answer._repr_html_()
+    assert html.count("<svg") == 9
+    assert "&lt;script&gt;" in html
+    assert "&lt;i&gt;" in html
+    assert "<script>" not in html
+
+
+def test_the_plot_and_the_text_follow_the_ranking(table):
+    answer = samo.recommend(*table)
+    order = [ranked.algorithm for ranked in answer.ranking]
+    axes = answer.plot(Figure().subplots())
+    assert [label.get_text().split()[0] for label in axes.get_yticklabels()] == order
+    assert [line.get_xdata()[0] for line in axes.lines] == [*answer.to_frame()["expected_score"]]
+    assert [line.split()[1] for line in str(answer).splitlines()[2:11]] == order
