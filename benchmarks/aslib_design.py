@@ -23,13 +23,13 @@ from samo.ensemble.selector import Selector, whole_pool
 from samo.execution.pool import use_one_thread
 from samo.metabase.folder import read_folder
 from samo.metabase.scores import score_matrix
-from samo.names import MetricName
 from samo.profiling.metafeatures.names import NAMES
 from samo.ranking.evaluation import is_set_aside
 from samo.ranking.inputs import family_codes
 from samo.ranking.readings import matrix_of
 from samo.study.aslib.inputs import Describer
 from samo.study.aslib.selectors import forest
+from samo.tasks.metrics import MetricName
 
 METRICS: tuple[MetricName, ...] = ("accuracy", "f1", "accuracy", "roc_auc")
 TRAINING_DATASETS = 95

@@ -11,8 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from samo.names import METRICS
 from samo.ranking.scorecard import Evaluation, Summary
+from samo.tasks.metrics import METRICS
 
 HEADER = [
     *("Metric", "samo", "Probe alone", "Whole pool", "Best of the paper's eight", "Single best"),

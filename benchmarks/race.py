@@ -17,17 +17,16 @@ import numpy as np
 import pandas as pd
 
 from samo import bundled
+from samo.catalogue.paper import PAPER
 from samo.evaluation.race import race
 from samo.evaluation.referee import Entrant, Referee
 from samo.evaluation.standings import REFERENCES
 from samo.evaluation.trials import lay_out
-from samo.evaluation.validation import FOLDS
 from samo.execution.pool import LocalPool, use_one_thread
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import read_folder
 from samo.metabase.ranker import Plan
 from samo.metabase.snapshot import Snapshot
-from samo.names import ALGORITHMS
 from samo.profiling.canonical import reference_sample
 from samo.ranking.fitted import FittedEnsemble
 from samo.ranking.training import fit_fold, outer_folds, training_datasets
@@ -35,6 +34,7 @@ from samo.tables.dataset import Dataset
 from samo.tables.options import ReadOptions
 from samo.tables.reading import read_table
 from samo.tasks.folds import shuffled
+from samo.tasks.task import FOLDS
 
 PLAN = Plan(ants=6, iterations=3)
 FEWEST_ROWS = 2000
@@ -71,7 +71,7 @@ class Strangers:
         forecast = model.forecast_known([known])
         seconds = model.describer.timing.seconds([known.features])[0]
         return [
-            Entrant(ALGORITHMS[at], float(forecast.expected[0, at]), float(seconds[at]))
+            Entrant(PAPER[at], float(forecast.expected[0, at]), float(seconds[at]))
             for at in np.argsort(-forecast.merits[0], kind="stable")
         ]
 
@@ -110,7 +110,7 @@ def against_exhaustive(corpus: Path, strangers: Strangers, tables: int, folder: 
         raced, known = json.loads(path.read_text()), strangers.known[name]
         scores, standings = known.scores["accuracy"], raced.pop("standings")
         best = max(scores, key=scores.get)
-        regret = {a: 100 * (scores[best] - scores.get(a, min(scores.values()))) for a in ALGORITHMS}
+        regret = {a: 100 * (scores[best] - scores.get(a, min(scores.values()))) for a in PAPER}
         tied = [each["algorithm"] for each in standings["results"] if each["tied"]]
         rows.append(
             raced

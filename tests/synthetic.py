@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from samo.catalogue.paper import PAPER
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score, snapshot_of
 from samo.metabase.folder import Metabase
 from samo.metabase.ranker import Plan
-from samo.names import ALGORITHMS, QUALITY_METRICS
 from samo.profiling.metafeatures.names import NAMES
 from samo.profiling.probe.names import PROBE_NAMES
+from samo.tasks.metrics import QUALITY_METRICS
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
 
@@ -30,7 +31,7 @@ def make_entry(number, **info):
     features = dict(zip(NAMES, rng.uniform(0.1, 1, len(NAMES)), strict=True))
     features |= {"nr_inst": rows, "nr_attr": 10, "nr_class": 2, "sd_ratio": np.nan}
     probe = dict(zip(PROBE_NAMES, rng.uniform(0.5, 1, len(PROBE_NAMES)), strict=True))
-    skill = 0.7 + 0.2 * np.sin(np.arange(len(ALGORITHMS)) + 4 * features["n3.mean"])
+    skill = 0.7 + 0.2 * np.sin(np.arange(len(PAPER)) + 4 * features["n3.mean"])
     name = f"set-{number:02}"
     described = {"name": name, "family": name, "origin": "synthetic"}
     digests = dict.fromkeys(("file_digest", "sample_digest", "table_digest"), f"digest-{number}")
@@ -42,7 +43,7 @@ def make_entry(number, **info):
         },
         {
             algorithm: Score.entering(_result(algorithm, level, rng))
-            for algorithm, level in zip(ALGORITHMS, skill, strict=True)
+            for algorithm, level in zip(PAPER, skill, strict=True)
         },
     )
 

@@ -10,9 +10,10 @@ import httpx2
 import pytest
 
 from samo import bundled
+from samo.catalogue.paper import PAPER
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import read_folder, write_folder
-from samo.names import ALGORITHMS, METRICS
+from samo.tasks.metrics import METRICS
 from tests.waiting import eventually
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "churn.csv"
@@ -63,5 +64,5 @@ def test_a_first_start_ranks_the_example(server, shipped):
     response = server.post("/v1/recommendations", files=upload, data={"target": "churned"})
     answer = response.json()
     assert response.status_code == 201
-    assert {ranked["algorithm"] for ranked in answer["ranking"]} == set(ALGORITHMS)
+    assert {ranked["algorithm"] for ranked in answer["ranking"]} == set(PAPER)
     assert answer["model"]["id"] in {model.id for model in shipped.models}

@@ -92,7 +92,9 @@ def _fusion(trial: Trial) -> Outcome:
     member_pool, cases = fitted.selector.member_pool, fitted.describer.known_cases(trial.split()[1])
     kinds = np.array([spec.kind for spec in member_pool.pool])
     everything = np.ones(cases.features.shape[1], bool)
-    alone = {kind: EnsembleMean(member_pool, [(everything, 1.0 * (kinds == kind))]) for kind in kinds}
+    alone = {
+        kind: EnsembleMean(member_pool, [(everything, 1.0 * (kinds == kind))]) for kind in kinds
+    }
     columns = _answers(trial, fitted)
     columns |= {kind: trial.regret(committee.merits(cases)) for kind, committee in alone.items()}
     for group, imputed in _imputed(trial, fitted.describer).items():

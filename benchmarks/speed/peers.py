@@ -11,13 +11,14 @@ from sklearn.model_selection import train_test_split
 
 from benchmarks.speed.extraction import choose
 from benchmarks.speed.harness import as_csv, header, row, seconds, serving
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.validation import cross_validate
 from samo.execution.pool import LocalPool
-from samo.names import ALGORITHMS
 from samo.tables.reading import read_table
 
 # Starting with the slowest keeps both cores busy, which is the fastest way to try all nine.
-SLOWEST_FIRST = sorted(ALGORITHMS, key=lambda name: name not in ("mlp", "cnn", "rf", "svm"))
+SLOWEST_FIRST = sorted(PAPER, key=lambda name: name not in ("mlp", "cnn", "rf", "svm"))
 
 
 def compare(corpus: Path) -> None:
@@ -58,7 +59,9 @@ def try_the_nine(path: Path, pool: LocalPool) -> float:
     dataset = read_table(path).dataset
 
     def run() -> None:
-        for task in [pool.submit(cross_validate, dataset, name) for name in SLOWEST_FIRST]:
+        for task in [
+            pool.submit(cross_validate, dataset, CATALOGUE[name]) for name in SLOWEST_FIRST
+        ]:
             task.result()
 
     return seconds(run)

@@ -7,7 +7,7 @@ import pytest
 
 import samo
 from samo.app.service import Service
-from samo.names import ALGORITHMS
+from samo.catalogue.paper import PAPER
 from samo.profiling.metafeatures.names import NAMES
 from samo.tables.options import ReadOptions
 from tests.api.calls import detail_of, post_table
@@ -23,7 +23,7 @@ def test_a_table_gets_nine_ranked_algorithms_and_leaves_no_file(client, trained,
     answer = response.json()
     assert response.status_code == 201
     assert [ranked["rank"] for ranked in answer["ranking"]] == list(range(1, 10))
-    assert {ranked["algorithm"] for ranked in answer["ranking"]} == set(ALGORITHMS)
+    assert {ranked["algorithm"] for ranked in answer["ranking"]} == set(PAPER)
     assert tuple(answer["meta_features"]) == NAMES
     assert (answer["dataset"]["name"], answer["dataset"]["rows"]) == ("<b>naïve & co.csv", 80)
     assert answer["model"]["id"] == trained.models[0].id

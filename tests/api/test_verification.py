@@ -4,7 +4,7 @@ import io
 import pytest
 
 from samo.app.profiler import Profiler
-from samo.names import ALGORITHMS
+from samo.catalogue.paper import PAPER
 from tests.api.calls import ADMIN, detail_of, post_table
 from tests.synthetic import make_csv
 from tests.waiting import eventually
@@ -64,7 +64,7 @@ def test_a_budget_too_short_to_start_lists_all_nine_without_scores(client):
     race = ended(client, answer["verification"]["job_id"])["result"]
     assert race["winner"] is None
     assert {r["algorithm"]: (r["status"], r["score"]) for r in race["results"]} == dict.fromkeys(
-        ALGORITHMS, ("timed_out", None)
+        PAPER, ("timed_out", None)
     )
 
 

@@ -6,10 +6,10 @@ from samo.app import benchmarking
 from samo.app.benchmarking import BenchmarkOptions, add_datasets, refresh_datasets
 from samo.app.dataset_files import find_dataset_files
 from samo.app.service import Service
+from samo.catalogue.paper import PAPER
 from samo.errors import InputError
 from samo.evaluation import validation
 from samo.metabase.entries import Entry, Measurement, Score
-from samo.names import ALGORITHMS
 from samo.settings import Settings
 from samo.store import datasets
 from tests.synthetic import make_csv, make_entry
@@ -20,7 +20,7 @@ from tests.threads import ThreadPool
 def add(empty_service, monkeypatch, tmp_path):
     canned = make_entry(0).results()
     monkeypatch.setattr(benchmarking, "background_pool", lambda _: ThreadPool())
-    monkeypatch.setattr(validation, "cross_validate", lambda _, algorithm: canned[algorithm])
+    monkeypatch.setattr(validation, "cross_validate", lambda _, candidate: canned[candidate.name])
     (tmp_path / "one.csv").write_bytes(make_csv())
 
     def add(progress=lambda _: None, **options):
@@ -54,7 +54,7 @@ def test_a_folder_is_benchmarked_past_its_bad_files(add, database, tmp_path, mon
 
     assert broken.error
     assert "has the same name" in twin.error
-    assert sorted(one.computed) == sorted(["features", "probe", *ALGORITHMS])
+    assert sorted(one.computed) == sorted(["features", "probe", *PAPER])
     (entry,) = stored(database).values()
     assert (entry.info.family, entry.info.origin, entry.info.rows) == ("ones", "lab", 80)
     assert entry.known().features["nr_inst"] == 80
@@ -73,7 +73,7 @@ def test_an_interrupted_run_resumes_where_it_stopped(add, database):
     entry = stored(database)["one"]
     done = [*entry.measurements, *entry.scores]
     assert 0 < len(done) < 11
-    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *ALGORITHMS])
+    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *PAPER])
     assert add()[0].computed == []
 
 
@@ -91,7 +91,7 @@ def test_reordered_rows_are_rescored_but_keep_their_features(add, tmp_path):
     add()
     header, *rows = make_csv().splitlines(keepends=True)
     (tmp_path / "one.csv").write_bytes(b"".join([header, *reversed(rows)]))
-    assert sorted(add()[0].computed) == sorted(ALGORITHMS)
+    assert sorted(add()[0].computed) == sorted(PAPER)
 
 
 def test_another_table_takes_a_name_only_when_told_to(add, database, tmp_path):

@@ -132,9 +132,7 @@ def test_only_plans_with_the_probe_get_a_gate():
 
 
 def test_the_fusion_recipe_describes_tables_as_the_default_does_in_six_groups(datasets):
-    default, fusion = (
-        Describer(datasets, Plan(recipe=r)).scored for r in ("default", "fusion")
-    )
+    default, fusion = (Describer(datasets, Plan(recipe=r)).scored for r in ("default", "fusion"))
     np.testing.assert_equal(vars(fusion.cases), vars(default.cases))
     assert np.array_equal(fusion.key_features, default.key_features)
     assert [(name, len(group)) for name, group in fusion.feature_groups.items()] == [

@@ -7,11 +7,11 @@ import pytest
 from typer.testing import CliRunner
 
 from samo.api.access import is_loopback
+from samo.catalogue.paper import PAPER
 from samo.cli import advising, metabase, training
 from samo.cli.application import app
 from samo.ensemble.selection import SearchSettings
 from samo.metabase.ranker import TrainingSettings
-from samo.names import ALGORITHMS
 from samo.tables.options import ReadOptions
 from tests.synthetic import make_csv
 
@@ -48,7 +48,7 @@ def test_tables_show_users_text_as_text(tmp_path):
     name = "[red]x\x1b[2J:smile:.csv"
     (tmp_path / name).write_bytes(make_csv())
     ranking = samo("recommend", name).stdout
-    assert all(f" {algorithm} " in ranking for algorithm in ALGORITHMS)
+    assert all(f" {algorithm} " in ranking for algorithm in PAPER)
     for shown in (ranking, samo("history").stdout, samo("features", name).stdout):
         assert r"[red]x\x1b[2J:smile:.csv" in shown
         assert "\x1b" not in shown

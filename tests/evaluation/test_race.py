@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.race import InlinePool
+from samo.catalogue.registry import CATALOGUE
 from samo.evaluation import race as racing
 from samo.evaluation import trials
 from samo.evaluation.evidence import Estimate
@@ -50,7 +51,7 @@ def test_an_exhaustive_race_gives_the_scores_of_the_metabase(tmp_path, metric):
     dataset = rings(1600)
     referee = referee_for(shuffled(dataset), tmp_path, ["lr", "id3"], metric, exhaustive=True)
     for row in race(InlinePool(), referee).results:
-        expected = cross_validate(dataset, row.algorithm).mean(metric)
+        expected = cross_validate(dataset, CATALOGUE[row.algorithm]).mean(metric)
         assert (row.score, row.folds) == (pytest.approx(expected, abs=1e-6), 5)
         assert row.interval[0] < row.score < row.interval[1]
 

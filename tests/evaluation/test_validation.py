@@ -2,14 +2,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVC
 
-from samo.catalogue.paper import MAX_LEVELS, make_classifier, make_preprocessor
-from samo.evaluation.validation import cross_validate, stratified_folds
-from samo.names import ALGORITHMS
+from samo.catalogue.encoders import MAX_LEVELS, Standard
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
+from samo.evaluation.validation import cross_validate
 from samo.tables.dataset import Dataset
-from samo.tasks.scoring import quality
+from samo.tasks.classification import quality, stratified_folds
+from samo.tasks.task import Prediction
 
 
 def mixed_table(rows=90):
@@ -25,9 +31,9 @@ def mixed_table(rows=90):
     return Dataset(features, labels, ("a", "b", "c"))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", PAPER)
 def test_every_candidate_learns_a_mixed_table(algorithm):
-    result = cross_validate(mixed_table(), algorithm)
+    result = cross_validate(mixed_table(), CATALOGUE[algorithm])
     assert (result.status, len(result.folds)) == ("measured", 5)
     assert result.mean("accuracy") > 0.75
     assert result.mean("roc_auc") > 0.8
@@ -35,15 +41,19 @@ def test_every_candidate_learns_a_mixed_table(algorithm):
 
 def test_scores_equal_those_of_a_plain_pipeline():
     table = mixed_table()
-    pipeline = make_pipeline(make_preprocessor(table.categorical), make_classifier("svm"))
+    numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    columns = make_column_transformer((numbers, ["signal", "echo"]), (OneHotEncoder(), ["colour"]))
+    pipeline = make_pipeline(columns, SVC())
     plain = cross_val_score(
         pipeline, table.features, table.labels, cv=stratified_folds(table.labels)
     )
-    assert [fold.accuracy for fold in cross_validate(table, "svm").folds] == pytest.approx(plain)
+    assert [
+        fold.accuracy for fold in cross_validate(table, CATALOGUE["svm"]).folds
+    ] == pytest.approx(plain)
 
 
 def test_a_failure_has_a_reason_and_no_score():
-    result = cross_validate(mixed_table().take(np.array([0, 1, 3, 4])), "knn")
+    result = cross_validate(mixed_table().take(np.array([0, 1, 3, 4])), CATALOGUE["knn"])
     assert (result.status, result.mean("accuracy")) == ("failed", None)
     assert "n_neighbors" in result.reason
 
@@ -62,7 +72,7 @@ def test_preprocessing_keeps_the_column_order_and_pools_rare_levels():
             "last": -np.arange(400.0),
         }
     )
-    encoded = make_preprocessor(np.array([False, True, False])).fit_transform(features)
+    encoded = Standard().fit_transform(Dataset(features, np.arange(400) % 2, ("a", "b")).inputs)
     assert encoded.shape == (400, MAX_LEVELS + 2)
     assert encoded[:, 0] == pytest.approx(-encoded[:, -1])
 
@@ -79,7 +89,7 @@ def test_metrics_equal_scikit_learns(seed):
         truth, predicted, labels=range(4), average="macro", zero_division=0
     )
     auc = np.mean([metrics.roc_auc_score(truth == c, scores[:, c - 1]) for c in (1, 2, 3)])
-    assert quality(truth, predicted, scores, trained) == pytest.approx(
+    assert quality(truth, Prediction(predicted, scores, trained)) == pytest.approx(
         {
             "accuracy": metrics.accuracy_score(truth, predicted),
             "precision": precision,

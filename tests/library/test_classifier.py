@@ -9,9 +9,10 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import samo
 from samo import SamoClassifier
-from samo.catalogue.paper import make_classifier, make_preprocessor
+from samo.catalogue.frames import make_preprocessor
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
-from samo.names import ALGORITHMS
 from samo.tables.reading import table_from_arrays
 
 
@@ -54,12 +55,12 @@ def test_it_fits_what_recommend_puts_first(customers):
     assert model.algorithm_ == ranking[0].algorithm
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", PAPER)
 def test_a_saved_model_predicts_as_the_candidate_itself(customers, algorithm):
     model = SamoClassifier(probe=False, candidates=[algorithm]).fit(*customers)
     data = table_from_arrays(*customers).dataset
     prepared = make_preprocessor(data.categorical).fit_transform(data.features)
-    expected = make_classifier(algorithm).fit(prepared, data.labels).predict(prepared)
+    expected = CATALOGUE[algorithm].estimator().fit(prepared, data.labels).predict(prepared)
     predicted = pickle.loads(pickle.dumps(model)).predict(customers[0])
     assert predicted.tolist() == [data.classes[label] for label in expected]
 

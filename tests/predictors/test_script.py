@@ -9,13 +9,15 @@ import pandas as pd
 import pytest
 
 from benchmarks.race import InlinePool
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.race import race
 from samo.evaluation.referee import Entrant, Referee
 from samo.evaluation.trials import lay_out
 from samo.evaluation.validation import cross_validate
-from samo.names import ALGORITHMS, QUALITY_METRICS
 from samo.predictors.script import write_script
 from samo.tasks.folds import read_split
+from samo.tasks.metrics import QUALITY_METRICS
 from samo.tasks.options import SplitOptions
 
 TARGET = 'it\'s """the"""\nclass $metric \\'
@@ -54,12 +56,10 @@ def run(table, tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize(
-    ("algorithm", "metric"), [*zip(ALGORITHMS, QUALITY_METRICS * 2, strict=False)]
-)
+@pytest.mark.parametrize(("algorithm", "metric"), [*zip(PAPER, QUALITY_METRICS * 2, strict=False)])
 def test_a_script_reproduces_the_exhaustive_score(run, table, algorithm, metric):
     printed = run(algorithm, metric, OPTIONS)
-    exhaustive = cross_validate(read_split("table.csv", OPTIONS).dataset, algorithm)
+    exhaustive = cross_validate(read_split("table.csv", OPTIONS).dataset, CATALOGUE[algorithm])
     assert printed == pytest.approx(exhaustive.mean(metric), abs=1e-6)
     predicted = joblib.load(f"{algorithm}.joblib").predict(pd.read_csv("table.csv"))
     assert (predicted == table[TARGET]).mean() > 0.4

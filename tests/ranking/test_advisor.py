@@ -1,8 +1,8 @@
 import pytest
 
+from samo.catalogue.paper import PAPER
 from samo.errors import SamoError
 from samo.metabase.snapshot import Versions
-from samo.names import ALGORITHMS
 from samo.profiling.metafeatures.names import NAMES
 from samo.ranking.advisor import Advisor
 from samo.tables.report import TableReport
@@ -34,7 +34,7 @@ def codes(advice):
 def test_advice_is_complete_and_consistent(advisor, snapshot):
     advice = advise(advisor, snapshot.datasets[4])
     ranking = advice.ranking
-    assert sorted(entry.algorithm for entry in ranking) == sorted(ALGORITHMS)
+    assert sorted(entry.algorithm for entry in ranking) == sorted(PAPER)
     assert sum(entry.probability_best for entry in ranking) == pytest.approx(1)
     assert ranking == sorted(ranking, key=lambda entry: -entry.expected_score)
     assert all(0 <= e.interval[0] <= e.expected_score <= e.interval[1] <= 1 for e in ranking)

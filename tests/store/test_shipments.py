@@ -1,4 +1,3 @@
-from samo.store import rankers
 from dataclasses import replace
 
 import pytest

@@ -7,9 +7,9 @@ from functools import lru_cache
 from samo.app.answers import ServingRanker, no_model
 from samo.metabase.ranker import Ranker
 from samo.metabase.snapshot import Snapshot
-from samo.names import MetricName
 from samo.store import rankers
 from samo.store.database import Database
+from samo.tasks.metrics import MetricName
 
 _Slot = tuple[MetricName, bool]
 

@@ -9,18 +9,20 @@ from pydantic import BaseModel, Field
 
 from samo.app import display
 from samo.app.measuring import Measurements, Numbers, Profile
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import Algorithms
+from samo.ensemble.selection import RecipeName
 from samo.errors import UnavailableError
 from samo.metabase.entries import KINDS, Kind
 from samo.metabase.ranker import HeldOutRecord, Ranker
 from samo.metabase.snapshot import Snapshot, Values
-from samo.names import ALGORITHMS, MetricName, RecipeName
 from samo.notices import Notice
 from samo.profiling.metafeatures.names import at_size
 from samo.ranking.advice import Advice
-from samo.spelling import Algorithms, AnyMetric
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
 from samo.tables.report import TableReport
+from samo.tasks.metrics import AnyMetric, MetricName
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,7 +44,7 @@ _PROBE_SKIPPED = Notice(
 class Question(BaseModel, frozen=True, extra="forbid"):
     metric: AnyMetric = "accuracy"
     probe: bool = Field(default=True, description="Also try quick models on a small sample")
-    candidates: Algorithms = Field(default=ALGORITHMS, description="Rank only these")
+    candidates: Algorithms = Field(default=PAPER, description="Rank only these")
 
 
 class MetaFeatures(BaseModel, frozen=True):

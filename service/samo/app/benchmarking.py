@@ -16,19 +16,20 @@ from samo.app.dataset_files import DatasetFile, name_of
 from samo.app.measuring import Numbers, Source, Staged
 from samo.app.service import Service
 from samo.app.workers import background_pool
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError, SamoError, TimeLimitError, UnavailableError, WorkerError
 from samo.evaluation.results import CandidateResult
 from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
 from samo.metabase.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
-from samo.names import ALGORITHMS, Algorithm
 from samo.store import datasets, files
 from samo.store.database import take_turns
 from samo.store.schema import samples
 from samo.tables.options import ReadOptions
 
-_STEPS = 1 + len(KINDS) + len(ALGORITHMS)
+_STEPS = 1 + len(KINDS) + len(CATALOGUE)
 
 
 class BenchmarkSettings(BaseModel, frozen=True):
@@ -217,11 +218,11 @@ class _Benchmark:
         ]
         scoring = [
             Step(
-                partial(measuring.score_staged, algorithm, self._folder),
+                partial(measuring.score_staged, candidate, self._folder),
                 partial(self._scored, entry.info, algorithm),
                 self._options.seconds,
             )
-            for algorithm in ALGORITHMS
+            for algorithm, candidate in CATALOGUE.items()
             if algorithm not in entry.results()
         ]
         return profiling + scoring

@@ -4,9 +4,9 @@ from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.ensemble.selection import SearchSettings
 from samo.execution.backlog import Progress
-from samo.names import MetricName
 from samo.ranking.evaluation import evaluate
 from samo.ranking.scorecard import Evaluation
+from samo.tasks.metrics import MetricName
 
 
 def evaluate_metabase(

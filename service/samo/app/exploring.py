@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, Field
 
 from samo.app.service import Service
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.selection import FrontPoint, MemberSpec
 from samo.metabase.snapshot import KnownDataset
-from samo.names import ALGORITHMS, Algorithm, MetricName
 from samo.profiling.metafeatures.names import NAMES
-from samo.spelling import AnyMetric
 from samo.store import rankers
+from samo.tasks.metrics import AnyMetric, MetricName
 
 if TYPE_CHECKING:
     from samo.arrays import Floats
@@ -73,7 +74,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
     return Overview(
         metric=metric,
         candidates=[
-            CandidateRecord(algorithm=ALGORITHMS[at], wins=wins[at], mean_regret=regrets[at])
+            CandidateRecord(algorithm=PAPER[at], wins=wins[at], mean_regret=regrets[at])
             for at in np.argsort(-wins, kind="stable")
         ],
         datasets=[
@@ -82,7 +83,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
                 rows=dataset.features["nr_inst"],
                 columns=dataset.features["nr_attr"],
                 classes=dataset.features["nr_class"],
-                winners=[ALGORITHMS[at] for at in np.flatnonzero(won[row])],
+                winners=[PAPER[at] for at in np.flatnonzero(won[row])],
                 best_score=best[row],
                 position=position,
             )

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from pydantic import BaseModel, Field
 
 from samo.app.service import Service
-from samo.app.verifying import quality_of
-from samo.names import Algorithm
+from samo.catalogue.registry import KnownAlgorithm
 from samo.spreadsheet import inert
 from samo.store import history
 from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
+from samo.tasks.metrics import METRICS
 
 _COMPARED = ("winner", "winner_score", "first_choice_score", "regret", "not_shown_worse")
 _COLUMNS = (
@@ -21,7 +21,7 @@ _COLUMNS = (
 
 
 class ScriptQuery(BaseModel, frozen=True, extra="forbid"):
-    algorithm: Algorithm | None = Field(
+    algorithm: KnownAlgorithm | None = Field(
         default=None, description="By default the measured winner, or else the predicted one"
     )
 
@@ -67,4 +67,4 @@ def pipeline_script(
     winner = entry.verification.winner if entry.verification else None
     named = options.model_copy(update={"target": options.target or entry.dataset.target})
     algorithm = query.algorithm or winner or entry.top_algorithm
-    return write_script(algorithm, quality_of(entry.metric), named)
+    return write_script(algorithm, METRICS[entry.metric].measured_as, named)

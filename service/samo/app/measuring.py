@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from samo.catalogue.candidate import Algorithm, Candidate
 from samo.evaluation.results import CandidateResult
 from samo.execution.scratch import scratch_folder
 from samo.metabase.entries import KINDS, Kind
-from samo.names import Algorithm
 from samo.notices import Notice
 from samo.profiling.probe.names import SCOUTED
 from samo.tables.options import Limits, ReadOptions
@@ -125,11 +125,11 @@ def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = SCOUT
     return _measure(kind, _get(folder / "table"), scouts)
 
 
-def score_staged(algorithm: Algorithm, folder: Path) -> CandidateResult:
+def score_staged(candidate: Candidate, folder: Path) -> CandidateResult:
     from samo.evaluation.validation import cross_validate
     from samo.metabase.samples import read_sample
 
-    return cross_validate(read_sample(folder / SAMPLE), algorithm)
+    return cross_validate(read_sample(folder / SAMPLE), candidate)
 
 
 def check_folds(path: Path, options: SplitOptions, limits: Limits) -> None:

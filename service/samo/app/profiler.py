@@ -12,10 +12,10 @@ from cachetools import LRUCache
 
 from samo.app import measuring
 from samo.app.measuring import Measurements, Needs, Profile, Source, Staged
+from samo.catalogue.candidate import Algorithm
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.metabase.entries import Kind
-from samo.names import Algorithm
 from samo.profiling.probe.names import TEAMS
 from samo.settings import Settings
 from samo.tables.options import ReadOptions

@@ -19,14 +19,13 @@ from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
 from samo.metabase.ranker import Plan, Ranker, TrainingSettings
 from samo.metabase.snapshot import Snapshot
-from samo.names import METRICS, MetricName
-from samo.spelling import Metrics
 from samo.store import rankers
 from samo.store.identity import new_id
+from samo.tasks.metrics import METRICS, MetricName, Metrics
 
 
 class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):
-    metrics: Metrics = METRICS
+    metrics: Metrics = tuple(METRICS)
     probe: bool | None = Field(default=None, description="With, without, or by default both")
     force: bool = Field(default=False, description="Promote a model even if it is worse")
 

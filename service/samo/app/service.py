@@ -10,18 +10,18 @@ from samo.app.active_rankers import ActiveRankers
 from samo.app.answers import Question, Recommendation
 from samo.app.measuring import Needs, Profile
 from samo.app.verifying import VerifyRequest
+from samo.catalogue.candidate import Algorithm
 from samo.evaluation.standings import Standings
 from samo.jobs import queue
 from samo.metabase.entries import DatasetInfo, Entry, snapshot_of
 from samo.metabase.snapshot import Snapshot
-from samo.names import Algorithm
 from samo.notices import Notice
 from samo.settings import Settings
-from samo.spelling import AnyMetric
 from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
+from samo.tasks.metrics import AnyMetric
 from samo.tasks.options import SplitOptions
 
 JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]

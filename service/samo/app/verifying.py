@@ -16,10 +16,10 @@ from samo.evaluation.standings import Standings
 from samo.execution.backlog import TICK_SECONDS, Progress
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
-from samo.names import QUALITY_METRICS, MetricName, QualityMetric
 from samo.ranking.advice import RankedAlgorithm
 from samo.settings import Settings
 from samo.tables.options import Limits
+from samo.tasks.metrics import METRICS, MetricName, QualityMetric
 from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
@@ -70,11 +70,6 @@ class VerifyRequest(BaseModel, frozen=True):
         )
 
 
-def quality_of(metric: MetricName) -> QualityMetric:
-    """What is measured on a test fold: ARR is accuracy with a price on time."""
-    return metric if metric in QUALITY_METRICS else "accuracy"
-
-
 def verify(
     settings: Settings,
     path: Path,
@@ -98,12 +93,12 @@ def verify(
         report(standings)
 
     with scratch_folder() as folder, race_pool(settings) as pool:
-        metric = quality_of(request.metric)
+        metric = METRICS[request.metric].measured_as
         course = pool.submit(_lay_out, path, request.options, settings.limits, metric, folder)
 
         from samo.evaluation.race import race
         from samo.evaluation.referee import Entrant, Referee
-        from samo.metabase.scores import TIME_PRICES, adjusted_ratio
+        from samo.metabase.scores import adjusted_ratio
 
         entrants = [
             Entrant(each.algorithm, each.expected_score, each.expected_seconds)
@@ -114,7 +109,7 @@ def verify(
             tick()
             if seconds_left() <= 0:
                 return waiting.stopped("The time was up before the table was read.")
-        price = TIME_PRICES.get(request.metric)
+        price = METRICS[request.metric].time_price
         pricing = partial(adjusted_ratio, time_price=price) if price else None
         referee = Referee(
             result_of(course), entrants, exhaustive=request.exhaustive, pricing=pricing

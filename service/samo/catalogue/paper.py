@@ -1,68 +1,33 @@
-"""The nine candidates and the preprocessing that they share."""
+"""The nine classifiers of the SAMO paper, at their default settings."""
 
-from collections.abc import Callable
-from itertools import groupby
+from functools import partial
 
-from sklearn.base import BaseEstimator
-from sklearn.compose import ColumnTransformer
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+from samo.catalogue.candidate import Candidate, Cost, Spec
 
-from samo.arrays import Bools
-from samo.catalogue.cnn import ConvolutionalClassifier
-from samo.names import Algorithm
+_paper = partial(Candidate, encoder=Spec("samo.catalogue.encoders.Standard"), version="1")
+_seeded = partial(Spec, random_state=0)
 
-SEED = 0
-MAX_LEVELS = 32
-
-_CLASSIFIERS: dict[Algorithm, Callable[[], BaseEstimator]] = {
-    "knn": KNeighborsClassifier,
-    "rf": lambda: RandomForestClassifier(random_state=SEED),
-    "svm": lambda: SVC(random_state=SEED),
-    "lr": lambda: LogisticRegression(max_iter=1000),
-    "nb": GaussianNB,
-    "lda": LinearDiscriminantAnalysis,
-    "id3": lambda: DecisionTreeClassifier(criterion="entropy", random_state=SEED),
-    "mlp": lambda: MLPClassifier(random_state=SEED),
-    "cnn": lambda: ConvolutionalClassifier(random_state=SEED),
-}
-
-
-def make_classifier(algorithm: Algorithm) -> BaseEstimator:
-    return _CLASSIFIERS[algorithm]()
-
-
-def make_preprocessor(categorical: Bools) -> ColumnTransformer:
-    """Imputes and standardises numbers, one-hot encodes categories, and keeps the column order.
-
-    The CNN reads neighbouring columns together, so each run of one kind gets its own step.
-    """
-    steps = []
-    for is_categorical, run in groupby(range(len(categorical)), key=categorical.__getitem__):
-        columns = list(run)
-        encoder = _category_encoder() if is_categorical else _number_encoder()
-        steps.append((f"from_{columns[0]}", encoder, columns))
-    return ColumnTransformer(steps)
-
-
-def _number_encoder() -> BaseEstimator:
-    imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-    return make_pipeline(imputer, StandardScaler())
-
-
-def _category_encoder() -> BaseEstimator:
-    return OneHotEncoder(
-        min_frequency=2,
-        max_categories=MAX_LEVELS,
-        handle_unknown="infrequent_if_exist",
-        sparse_output=False,
-    )
+NINE = (
+    _paper(
+        "knn",
+        "neighbours",
+        Spec("sklearn.neighbors.KNeighborsClassifier"),
+        cost=Cost(predict_power=0.7),
+    ),
+    _paper("rf", "forest", _seeded("sklearn.ensemble.RandomForestClassifier")),
+    _paper("svm", "kernel", _seeded("sklearn.svm.SVC"), cost=Cost(1.8, predict_power=0.7)),
+    _paper("lr", "linear", Spec("sklearn.linear_model.LogisticRegression", max_iter=1000)),
+    _paper("nb", "bayes", Spec("sklearn.naive_bayes.GaussianNB")),
+    _paper("lda", "linear", Spec("sklearn.discriminant_analysis.LinearDiscriminantAnalysis")),
+    _paper("id3", "tree", _seeded("sklearn.tree.DecisionTreeClassifier", criterion="entropy")),
+    _paper("mlp", "network", _seeded("sklearn.neural_network.MLPClassifier")),
+    # Compiling it would take longer than the whole probe, so its relatives speak for it.
+    _paper(
+        "cnn",
+        "network",
+        _seeded("samo.catalogue.cnn.ConvolutionalClassifier"),
+        scouts={"mlp": 2, "lr": 1},
+        cost=Cost(compiles=True),
+    ),
+)
+PAPER = tuple(candidate.name for candidate in NINE)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from samo.catalogue.paper import PAPER
 from samo.cli.options import (
     METRIC_HELP,
     Cursor,
@@ -19,7 +20,6 @@ from samo.cli.options import (
     with_reading,
 )
 from samo.errors import InputError
-from samo.names import ALGORITHMS
 
 if TYPE_CHECKING:
     from samo.tables.options import ReadOptions
@@ -36,7 +36,7 @@ def recommend(
     metric: MetricName = "accuracy",
     probe: Annotated[bool, Option(help="Also try quick models on a small sample.")] = True,
     candidates: Annotated[
-        list[str] | None, Option(metavar="A,B", help=f"Rank only some of {', '.join(ALGORITHMS)}.")
+        list[str] | None, Option(metavar="A,B", help=f"Rank only some of {', '.join(PAPER)}.")
     ] = None,
     verify: Annotated[
         float | None,
@@ -65,7 +65,7 @@ def recommend(
     from samo.tasks.options import SplitOptions
 
     question = Question.model_validate(
-        {"metric": metric, "probe": probe, "candidates": candidates or ALGORITHMS}
+        {"metric": metric, "probe": probe, "candidates": candidates or PAPER}
     )
     options = SplitOptions(**reading, group=group, time=time)
     wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from samo.names import METRICS
+from samo.tasks.metrics import METRICS
 
 if TYPE_CHECKING:
     from samo.app.service import Service

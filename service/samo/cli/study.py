@@ -10,7 +10,7 @@ from typer import Option
 
 from samo.cli import aslib
 from samo.cli.options import METRIC_HELP, Json, open_service
-from samo.names import PAPER_METRICS, MetricName, parse_metric
+from samo.tasks.metrics import PAPER_METRICS, MetricName, parse_metric
 
 if TYPE_CHECKING:
     from samo.study.report import Report

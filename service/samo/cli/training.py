@@ -16,7 +16,7 @@ from samo.cli.options import (
     with_answering,
     with_search,
 )
-from samo.names import METRICS, parse_metric
+from samo.tasks.metrics import METRICS, parse_metric
 
 app = typer.Typer()
 
@@ -45,7 +45,7 @@ def train(
     from samo.cli import output, printouts
 
     request = RetrainRequest.model_validate(
-        search | answering | {"metrics": metrics or METRICS, "probe": probe, "force": force}
+        search | answering | {"metrics": metrics or [*METRICS], "probe": probe, "force": force}
     )
     with open_service() as service, output.progress_bar("Training") as progress:
         result = retrain(service, request, progress)

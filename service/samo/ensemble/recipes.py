@@ -10,8 +10,7 @@ from sklearn.linear_model import Ridge
 
 from samo.arrays import Floats
 from samo.ensemble.cases import Cases, ScoredCases, centred
-from samo.ensemble.selection import MemberSpec
-from samo.names import RecipeName
+from samo.ensemble.selection import MemberSpec, RecipeName
 
 Baseline = Callable[[Cases], Floats]
 

@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from samo.names import RecipeName
-
+RecipeName = Literal["default", "paper", "fusion"]
 Diversity = Literal["q", "kappa", "correlation", "disagreement", "double_fault"]
 MemberKind = Literal[
     "knn_vote",

@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 
 from samo.arrays import Floats
-from samo.evaluation.standings import Scheme
-from samo.names import QualityMetric
+from samo.tasks.metrics import QualityMetric
+from samo.tasks.options import Scheme
 
 BLOCKS = 20
 """Test rows fall into this many blocks. Leaving each out in turn gives any metric's noise."""

@@ -8,10 +8,12 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
+from samo.catalogue.candidate import Cost
+from samo.catalogue.registry import CATALOGUE, REFERENCES
 from samo.errors import WorkerError
 from samo.evaluation.evidence import Course, Trial
 from samo.evaluation.referee import Referee
-from samo.evaluation.standings import REFERENCES, Runner, Standings
+from samo.evaluation.standings import Runner, Standings
 from samo.execution.backlog import Step, run_backlog
 from samo.execution.pool import Pool, result_of
 
@@ -85,7 +87,11 @@ def _in_running_order(due: list[Runner], referee: Referee, workers: int) -> list
         rest = sorted(due[1:], key=lambda r: (r in REFERENCES, _next_seconds(referee, r)))
         return [due[0], *rest]
     # The first CNN waits seconds for JAX: beside the others if there is room, or else after them.
-    return sorted(due, key=lambda runner: (runner == "cnn") == (workers == 1))
+    return sorted(due, key=lambda runner: _cost(runner).compiles == (workers == 1))
+
+
+def _cost(runner: Runner) -> Cost:
+    return (CATALOGUE | REFERENCES)[runner].cost
 
 
 def _next_seconds(referee: Referee, runner: Runner) -> float:
@@ -94,6 +100,6 @@ def _next_seconds(referee: Referee, runner: Runner) -> float:
         return 0
     last, coming = referee.course.stages[len(trials) - 1 : len(trials) + 1]
     training, testing = coming.train_rows / last.train_rows, coming.test_rows / last.test_rows
-    fitting = training ** (1.8 if runner == "svm" else 0.7)
-    predicting = testing * (training**0.7 if runner in ("svm", "knn") else 1)
+    fitting = training ** _cost(runner).fit_power
+    predicting = testing * training ** _cost(runner).predict_power
     return float(trials[-1].fit_seconds * fitting + trials[-1].predict_seconds * predicting)

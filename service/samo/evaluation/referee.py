@@ -9,9 +9,11 @@ from statistics import NormalDist, fmean
 import numpy as np
 
 from samo.arrays import Floats
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.registry import REFERENCES
 from samo.evaluation.evidence import Course, Estimate, Trial
-from samo.evaluation.standings import REFERENCES, Placed, RaceRow, Runner, Standings, Status
-from samo.names import Algorithm
+from samo.evaluation.standings import Placed, RaceRow, Runner, Standings, Status
+from samo.tasks.metrics import METRICS
 
 Pricing = Callable[[Floats, Floats], Floats]
 """Turns the runners' scores and seconds into scores that charge for time, as ARR does."""
@@ -207,10 +209,14 @@ class Referee:
 
     def _numbers(self, trials: list[Trial]) -> dict[str, object]:
         estimate = Estimate.of(self.course, trials)
+        bounded = METRICS[self.course.metric].bounded
         low, high = estimate.mean - estimate.margin, estimate.mean + estimate.margin
         return {
             "score": round(estimate.mean, 6),
-            "interval": (round(max(low, 0), 6), round(high if self._pricing else min(high, 1), 6)),
+            "interval": (
+                round(bounded(low), 6),
+                round(high if self._pricing else bounded(high), 6),
+            ),
             "seconds": round(fmean(t.seconds for t in trials[-len(estimate.stages) :]), 4),
             "rows": max(stage.train_rows for stage in estimate.stages),
             "tested_rows": estimate.tested_rows,

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from samo.names import Algorithm, QualityMetric
+from samo.catalogue.candidate import Algorithm
+from samo.tasks.metrics import QualityMetric
 
 CANDIDATES_VERSION = "1"
 """Raise it with any change to a candidate, its preprocessing, the folds or the metrics."""

@@ -1,18 +1,17 @@
 """What a race has measured so far. Light to import, for code that only stores or shows it."""
 
 from collections.abc import Sequence
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from samo.names import Algorithm
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.registry import REFERENCES
+from samo.tasks.options import Scheme
 
-Reference = Literal["majority", "lightgbm"]
-Runner = Literal[Algorithm, Reference]
-Scheme = Literal["shuffled", "grouped", "time_ordered"]
+Runner = str
+"""A candidate's name, or a reference's."""
 Status = Literal["running", "measured", "dropped", "timed_out", "failed"]
-
-REFERENCES: tuple[Reference, ...] = get_args(Reference)
 
 
 class RaceRow(BaseModel, frozen=True):
@@ -38,7 +37,6 @@ class RaceRow(BaseModel, frozen=True):
 
 class Placed(RaceRow, frozen=True):
     rank: int
-    algorithm: Algorithm
 
 
 class Standings(BaseModel, frozen=True):

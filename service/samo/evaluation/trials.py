@@ -7,20 +7,19 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.dummy import DummyClassifier
 
 from samo.arrays import Bools, Fold, Ints
-from samo.catalogue.paper import SEED, make_classifier
+from samo.catalogue.registry import CATALOGUE, REFERENCES
 from samo.errors import InputError
 from samo.evaluation.evidence import BLOCKS, Course, Stage, Trial
 from samo.evaluation.standings import Runner
 from samo.evaluation.validation import run_fold
-from samo.names import QualityMetric
 from samo.tables.dataset import Dataset
 from samo.tables.sampling import stratified_order
-from samo.tasks.folds import Split
-from samo.tasks.scoring import quality
+from samo.tasks.classification import quality
+from samo.tasks.folds import FoldedTable
+from samo.tasks.metrics import METRICS, QualityMetric
+from samo.tasks.task import SEED
 
 _GROWTH = 4
 _SMALLEST_SAMPLE = 300
@@ -36,7 +35,7 @@ class _Track:
     blocks: Ints
 
 
-def lay_out(split: Split, metric: QualityMetric, folder: Path) -> Course:
+def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
     """Leaves the rows in `folder`, which must be private, so that tasks need not carry them."""
     labels = split.dataset.labels
     folds = [fold for fold in split.folds if metric != "roc_auc" or _has_auc(labels, fold)]
@@ -61,15 +60,13 @@ def lay_out(split: Split, metric: QualityMetric, folder: Path) -> Course:
 
 def run_trial(course: Course, runner: Runner, stage: int) -> Trial:
     track = _load(course.path)
-    model, fold = _make_model(runner), track.folds[stage]
-    run = run_fold(model, track.dataset, fold, scored=course.metric == "roc_auc")
-    truth, blocks = track.dataset.labels[fold[1]], track.blocks[fold[1]]
-    classes = model.classes_[: run.scores.shape[1]]
+    data, fold = track.dataset, track.folds[stage]
+    scored = METRICS[course.metric].needs != "labels"
+    run = run_fold((CATALOGUE | REFERENCES)[runner], data.inputs, data.labels, fold, scored=scored)
+    truth, blocks = data.labels[fold[1]], track.blocks[fold[1]]
 
     def score(rows: Bools) -> float:
-        if not rows.any():
-            return math.nan
-        return quality(truth[rows], run.predicted[rows], run.scores[rows], classes)[course.metric]
+        return quality(truth[rows], run.prediction[rows])[course.metric] if rows.any() else math.nan
 
     whole = score(np.ones(len(truth), bool))
     if not math.isfinite(whole):
@@ -83,7 +80,7 @@ def _has_auc(labels: Ints, fold: Fold) -> bool:
     return len(test) > 1 and bool(np.isin(test, train).any())
 
 
-def _samples(split: Split, fold: Fold) -> list[Fold]:
+def _samples(split: FoldedTable, fold: Fold) -> list[Fold]:
     """Nested parts of the fold's training rows, smallest first, each with its test rows."""
     labels = split.dataset.labels
     train, test = (rows[stratified_order(labels[rows], SEED)] for rows in fold)
@@ -96,16 +93,6 @@ def _samples(split: Split, fold: Fold) -> list[Fold]:
         tested = min(2 * size + 1000, max(_SAMPLE_TEST_ROWS, size // _GROWTH))
         samples.insert(0, (np.sort(train[:size]), spare[:tested]))
     return samples
-
-
-def _make_model(runner: Runner) -> BaseEstimator:
-    if runner == "majority":
-        return DummyClassifier()
-    if runner == "lightgbm":
-        from lightgbm import LGBMClassifier
-
-        return LGBMClassifier(random_state=SEED, n_jobs=1, verbose=-1)
-    return make_classifier(runner)
 
 
 @lru_cache(maxsize=1)

@@ -17,14 +17,17 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from samo.arrays import Bools, Floats, Ints
-from samo.catalogue.paper import make_classifier, make_preprocessor
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.frames import make_preprocessor
+from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
-from samo.evaluation.validation import describe_failure, stratified_folds
+from samo.evaluation.validation import describe_failure
 from samo.library.functions import as_a_guest, question_of, rank, read
-from samo.names import ALGORITHMS, Algorithm
 from samo.settings import load_settings
 from samo.tables.formats.frames import read_arrays, read_frame
 from samo.tables.replay import Replay
+from samo.tasks.classification import stratified_folds
 
 _CALIBRATION_FOLDS = 3
 
@@ -42,7 +45,7 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
         metric: str = "accuracy",
         *,
         probe: bool = True,
-        candidates: Sequence[str] = ALGORITHMS,
+        candidates: Sequence[str] = PAPER,
         exclude: Sequence[str] = (),
         keep: Sequence[str] = (),
         categorical: Sequence[str] = (),
@@ -151,7 +154,7 @@ def _first_that_fits(
 
 def _model(algorithm: Algorithm, labels: Ints) -> BaseEstimator:
     """One temperature turns the SVM's margins into probabilities, and changes no decision."""
-    model = make_classifier(algorithm)
+    model = CATALOGUE[algorithm].estimator()
     if hasattr(model, "predict_proba"):
         return model
     rows = np.arange(len(labels))

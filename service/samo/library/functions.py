@@ -14,11 +14,12 @@ from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
 from samo.app.measuring import features_alone, profile_here
+from samo.catalogue.paper import PAPER
 from samo.errors import InputError, describe_invalid
 from samo.metabase.folder import read_folder
-from samo.names import ALGORITHMS, MetricName
 from samo.settings import load_settings
 from samo.tables.options import ReadOptions
+from samo.tasks.metrics import MetricName
 
 if TYPE_CHECKING:
     from samo.tables.reading import Table
@@ -33,7 +34,7 @@ def recommend(
     metric: str = "accuracy",
     *,
     probe: bool = True,
-    candidates: Sequence[str] = ALGORITHMS,
+    candidates: Sequence[str] = PAPER,
     **reading: Any,
 ) -> Recommendation:
     """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.

@@ -8,9 +8,10 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, Field
 
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.evaluation.results import CANDIDATES_VERSION, CandidateResult, FoldScore
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
-from samo.names import ALGORITHMS, Algorithm
 
 Kind = Literal["features", "probe"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -84,20 +85,20 @@ class Entry:
         """Those that are not stale, in the candidates' order."""
         return {
             algorithm: score.result
-            for algorithm in ALGORITHMS
+            for algorithm in PAPER
             if (score := self.scores.get(algorithm)) and score.version == versions.candidates
         }
 
     def has_stale_parts(self) -> bool:
         """Or missing ones."""
-        return None in map(self.values, KINDS) or len(self.results()) < len(ALGORITHMS)
+        return None in map(self.values, KINDS) or len(self.results()) < len(PAPER)
 
     def known(self, versions: Versions = CURRENT) -> KnownDataset | None:
         """None until all is measured and there are two scores to compare."""
         features, probe = (self.values(kind, versions) for kind in KINDS)
         results = self.results(versions).values()
         measured = sum(result.status == "measured" for result in results)
-        if features is None or probe is None or len(results) < len(ALGORITHMS) or measured < 2:
+        if features is None or probe is None or len(results) < len(PAPER) or measured < 2:
             return None
         return KnownDataset.from_results(self.info.name, self.info.family, features, probe, results)
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from samo.ensemble.record import SelectorRecord
 from samo.ensemble.selection import SearchSettings, Selection
 from samo.metabase.snapshot import Versions
-from samo.names import MetricName
+from samo.tasks.metrics import MetricName
 
 
 def _optional(default: object, description: str, **limits: Any) -> Any:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from samo.arrays import Floats
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.metabase.snapshot import KnownDataset
-from samo.names import ALGORITHMS, Algorithm, MetricName
+from samo.tasks.metrics import MetricName
 
 TIME_PRICES = {"arr1": 0.1, "arr2": 0.01, "arr3": 0.001}
 """The share of accuracy that each ARR metric would trade for a tenfold speed-up."""
@@ -31,7 +33,7 @@ def metric_scores(dataset: KnownDataset, metric: MetricName) -> dict[Algorithm, 
 def score_matrix(datasets: Sequence[KnownDataset], metric: MetricName) -> Floats:
     """Scores by (dataset, candidate); NaN where not measured."""
     rows = (metric_scores(dataset, metric) for dataset in datasets)
-    return np.array([[row.get(name, np.nan) for name in ALGORITHMS] for row in rows])
+    return np.array([[row.get(name, np.nan) for name in PAPER] for row in rows])
 
 
 def adjusted_ratio(accuracy: Floats, seconds: Floats, time_price: float) -> Floats:

@@ -7,10 +7,11 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from samo.catalogue.candidate import Algorithm
 from samo.evaluation.results import CANDIDATES_VERSION, CandidateResult
-from samo.names import QUALITY_METRICS, Algorithm, QualityMetric
 from samo.profiling.metafeatures.names import EXTRACTOR_VERSION
 from samo.profiling.probe.names import PROBE_VERSION
+from samo.tasks.metrics import QUALITY_METRICS, QualityMetric
 
 Values = dict[str, float | None]
 """Named numbers; None where undefined."""

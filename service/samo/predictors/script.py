@@ -7,8 +7,10 @@ from string import Template
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from samo.catalogue.paper import make_classifier, make_preprocessor
-from samo.names import Algorithm, QualityMetric
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.frames import make_preprocessor
+from samo.catalogue.registry import CATALOGUE
+from samo.tasks.metrics import QualityMetric
 from samo.tasks.options import SplitOptions
 
 _SCRIPT = Template('''\
@@ -76,7 +78,7 @@ _ALWAYS_IMPORTED = (
 
 def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOptions) -> str:
     """Every parameter is read off the estimators that the race runs."""
-    classifier = make_classifier(algorithm)
+    classifier = CATALOGUE[algorithm].estimator()
     (_, numbers, _), (_, categories, _) = make_preprocessor(np.array([False, True])).transformers
     number_steps = [step for _, step in numbers.steps]
     imports = {*_ALWAYS_IMPORTED, *map(_import_of, (classifier, categories, *number_steps))}

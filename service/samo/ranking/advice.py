@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from samo.names import Algorithm
+from samo.catalogue.candidate import Algorithm
 from samo.notices import Notice
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from samo.arrays import Floats, Ints
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.selection import Selection
 from samo.errors import SamoError
 from samo.metabase.ranker import Plan, Ranker
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
-from samo.names import ALGORITHMS, Algorithm
 from samo.profiling.metafeatures.names import NAMES
 from samo.ranking import cautions
 from samo.ranking.advice import Advice, Influence, Leaders, RankedAlgorithm, SimilarDataset
@@ -55,7 +56,7 @@ class Advisor:
         features: Values,
         probe: Values | None,
         report: TableReport,
-        candidates: Sequence[Algorithm] = ALGORITHMS,
+        candidates: Sequence[Algorithm] = PAPER,
     ) -> Advice:
         """`features` and `probe` describe the reference sample, and `report` the whole table."""
         part = self._parts[-1 if probe is None else 0]
@@ -88,7 +89,7 @@ class _Part:
         case = self._describer.cases([features], [probe])
         forecast = self.fitted.forecast(case)
         order = np.argsort(-forecast.merits[0], kind="stable")
-        order = order[np.isin(np.array(ALGORITHMS)[order], candidates)]
+        order = order[np.isin(np.array(PAPER)[order], candidates)]
         seconds = self._describer.timing.seconds([features], report.rows)[0]
         ranking = _ranking(forecast, order, seconds)
         distances, metric = self._distances(case)[0], self._describer.plan.metric
@@ -112,7 +113,7 @@ class _Part:
         return [
             SimilarDataset(
                 name=self._datasets[row].name,
-                best_algorithm=ALGORITHMS[np.nanargmax(scores[row])],
+                best_algorithm=PAPER[np.nanargmax(scores[row])],
                 best_score=round(np.nanmax(scores[row]), 4),
                 distance=round(distances[row], 3),
             )
@@ -137,7 +138,7 @@ class _Part:
                 feature=NAMES[at],
                 value=features[NAMES[at]],
                 typical=typical[NAMES[at]],
-                favours=ALGORITHMS[order[moves[at].argmax()]],
+                favours=PAPER[order[moves[at].argmax()]],
                 effect=round(effects[at] / effects.sum(), 4),
             )
             for at in np.argsort(-effects, kind="stable")[:_LISTED]
@@ -150,7 +151,7 @@ def _ranking(forecast: Forecast, order: Ints, seconds: Floats) -> list[RankedAlg
     return [
         RankedAlgorithm(
             rank=rank,
-            algorithm=ALGORITHMS[at],
+            algorithm=PAPER[at],
             expected_score=round(forecast.expected[0, at], 5),
             interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
             probability_best=round(chances[at] / chances[order].sum(), 7),

@@ -3,10 +3,10 @@
 import numpy as np
 
 from samo.metabase.snapshot import Values
-from samo.names import MetricName
 from samo.notices import Notice
 from samo.profiling.canonical import REFERENCE_ROWS
 from samo.tables.report import TableReport
+from samo.tasks.metrics import MetricName
 
 
 def sampled(report: TableReport, features: Values) -> list[Notice]:

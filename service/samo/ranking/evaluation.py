@@ -7,6 +7,7 @@ from concurrent.futures import as_completed
 import numpy as np
 
 from samo.arrays import Bools, Floats, Fold
+from samo.catalogue.paper import PAPER
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import regret_of
 from samo.ensemble.judging import judge, mean_interval, regret_of_picks
@@ -18,7 +19,6 @@ from samo.execution.pool import Pool
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import metric_scores, score_matrix
 from samo.metabase.snapshot import KnownDataset, Snapshot
-from samo.names import ALGORITHMS, MetricName
 from samo.ranking.inputs import Describer, family_codes
 from samo.ranking.scorecard import DatasetOutcome, Evaluation, Lead, Summary, Uncertainty
 from samo.ranking.training import (
@@ -30,6 +30,7 @@ from samo.ranking.training import (
     single_best_merits,
     training_datasets,
 )
+from samo.tasks.metrics import MetricName
 
 # Merits by selector, and the forecasts of those that make one.
 FoldOutcome = tuple[dict[str, Floats], dict[str, Forecast]]
@@ -70,7 +71,7 @@ def evaluate(
             DatasetOutcome(
                 name=dataset.name,
                 fold=fold_of[row],
-                picks={name: ALGORITHMS[own[row].argmax()] for name, own in merits.items()},
+                picks={name: PAPER[own[row].argmax()] for name, own in merits.items()},
                 scores=metric_scores(dataset, metric),
             )
             for row, dataset in enumerate(datasets)

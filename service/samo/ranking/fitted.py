@@ -12,8 +12,8 @@ from samo.ensemble.selection import Selection
 from samo.ensemble.selector import Selector
 from samo.metabase.scores import TIME_PRICES, metric_scores
 from samo.metabase.snapshot import KnownDataset, Snapshot
-from samo.names import MetricName
 from samo.ranking.inputs import Describer
+from samo.tasks.metrics import MetricName
 
 _REFERENCE_DATASETS = 3
 

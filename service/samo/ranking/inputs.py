@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from samo.arrays import Floats, Ints
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.cases import Cases, ScoredCases, centred, merit_of, regret_of
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import TIME_PRICES, adjusted_ratio, score_matrix
 from samo.metabase.snapshot import KnownDataset, Values
-from samo.names import ALGORITHMS, Algorithm
 from samo.profiling.metafeatures.names import FAMILIES, NAMES
 from samo.profiling.probe.names import SCOUTED, WITH_GAINS
 from samo.ranking.contrasts import Columns, contrasts, landmark_accuracies
@@ -88,7 +89,7 @@ class Describer:
         if self.plan.probe:
             return probe_scores(probes, metric)
         best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
-        return np.tile(best_landmark[:, None], len(ALGORITHMS))
+        return np.tile(best_landmark[:, None], len(PAPER))
 
     def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
         """What the probe adds to its estimate: second opinions, and how much training was cut."""
@@ -138,4 +139,4 @@ def _by_name(features: Sequence[Values]) -> Columns:
 
 
 def _by_candidate(what: str, values: Floats, candidates: Sequence[Algorithm]) -> Columns:
-    return {f"probe.{name}.{what}": values[:, ALGORITHMS.index(name)] for name in candidates}
+    return {f"probe.{name}.{what}": values[:, PAPER.index(name)] for name in candidates}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from samo.arrays import Floats
+from samo.catalogue.paper import PAPER
 from samo.metabase.snapshot import Values
-from samo.names import ALGORITHMS
 from samo.profiling.probe.names import SCOUTED, effort_name, gain_name, score_name
 
 _MLP, _LR = SCOUTED.index("mlp"), SCOUTED.index("lr")
@@ -28,7 +28,7 @@ def probe_scores(probes: Sequence[Values], metric: str) -> Floats:
 
 
 def probe_gains(probes: Sequence[Values], metric: str) -> Floats:
-    return np.nan_to_num(matrix_of(probes, [gain_name(name, metric) for name in ALGORITHMS]))
+    return np.nan_to_num(matrix_of(probes, [gain_name(name, metric) for name in PAPER]))
 
 
 def probe_shortfalls(probes: Sequence[Values]) -> Floats:

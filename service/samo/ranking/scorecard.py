@@ -2,8 +2,9 @@
 
 from pydantic import BaseModel, Field
 
+from samo.catalogue.candidate import Algorithm
 from samo.ensemble.record import SelectorRecord
-from samo.names import Algorithm, MetricName
+from samo.tasks.metrics import MetricName
 
 TextTable = tuple[str, list[str], list[list[str]]]
 

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from samo.arrays import Floats
+from samo.catalogue.paper import PAPER
 from samo.metabase.snapshot import KnownDataset, Values
-from samo.names import ALGORITHMS
 
 # Below about this many rows, fixed overheads outweigh the rows.
 _OVERHEAD_ROWS = 300
@@ -19,7 +19,7 @@ class Timing:
 
     def __init__(self, datasets: Sequence[KnownDataset]) -> None:
         terms = _terms([dataset.features for dataset in datasets])
-        seconds = np.array([[d.seconds.get(name, np.nan) for name in ALGORITHMS] for d in datasets])
+        seconds = np.array([[d.seconds.get(name, np.nan) for name in PAPER] for d in datasets])
         # A candidate that failed counts as the slowest.
         seconds = np.where(np.isnan(seconds), np.nanmax(seconds, axis=1, keepdims=True), seconds)
         self._model = Ridge(alpha=0.5).fit(terms, np.log(seconds.clip(min=_MIN_SECONDS)))

@@ -16,11 +16,11 @@ from samo.execution.backlog import Progress
 from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
 from samo.metabase.scores import score_matrix
 from samo.metabase.snapshot import KnownDataset, Snapshot
-from samo.names import MetricName
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
 from samo.ranking.inputs import Describer, family_codes
 from samo.ranking.similar import embedded_distances, neighbour_merits, plain_distances
+from samo.tasks.metrics import MetricName
 
 OUTER_FOLDS = 5
 

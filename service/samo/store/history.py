@@ -7,14 +7,14 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
+from samo.catalogue.candidate import Algorithm
 from samo.errors import NotFoundError
-from samo.names import Algorithm, MetricName
 from samo.ranking.advice import RankedAlgorithm
-from samo.spelling import AnyMetric
 from samo.store.database import erase, made_by
 from samo.store.paging import BY_AGE, Moment, Page, PageQuery
 from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
 from samo.store.verifications import Comparison, Verification
+from samo.tasks.metrics import AnyMetric, MetricName
 from samo.tasks.options import SplitOptions
 
 

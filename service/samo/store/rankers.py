@@ -7,14 +7,15 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
+from samo.ensemble.selection import RecipeName
 from samo.errors import NotFoundError
 from samo.metabase.entries import pack_snapshot, unpack_snapshot
 from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
 from samo.metabase.snapshot import Snapshot
-from samo.names import MetricName, RecipeName
 from samo.store.database import upsert
 from samo.store.paging import BY_AGE, Page, PageQuery
 from samo.store.schema import active_models, models, snapshots
+from samo.tasks.metrics import MetricName
 
 
 class ModelVersion(BaseModel, frozen=True):

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
+from samo.catalogue.candidate import Algorithm
 from samo.evaluation.standings import Standings
-from samo.names import Algorithm
 from samo.store.statuses import UNFINISHED, JobStatus
 
 

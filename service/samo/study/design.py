@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from samo.names import MetricName
+from samo.tasks.metrics import MetricName
 
 
 class Budget(BaseModel, frozen=True):

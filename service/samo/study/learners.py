@@ -8,13 +8,13 @@ from pydantic import BaseModel
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from samo.arrays import Floats, Fold, Ints
+from samo.catalogue.paper import PAPER
 from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.problem import INNER_FOLDS
 from samo.ensemble.rivals import paper_learners
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import score_matrix
 from samo.metabase.snapshot import KnownDataset
-from samo.names import ALGORITHMS, MetricName
 from samo.ranking.inputs import Describer, family_codes
 from samo.ranking.training import fit_fold
 from samo.study.design import Budget, Design
@@ -22,6 +22,7 @@ from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
 from samo.study.searches import Front, Search, run_search
 from samo.study.significance import holm, paired_p_value
+from samo.tasks.metrics import MetricName
 
 _OWN_FOLDS, _OUTER_FOLDS, _BASELINE = "samo_own_folds", "samo_outer_folds", "most_frequent"
 _WHO_IS_WHO = (
@@ -63,11 +64,11 @@ def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findi
         return lambda learner, m: 100 * _macro(score, picks[learner, m], regret[m])
 
     def wins(candidate: str, metric: MetricName) -> float:
-        return float(np.sum(regret[metric].argmin(axis=1) == ALGORITHMS.index(candidate)))
+        return float(np.sum(regret[metric].argmin(axis=1) == PAPER.index(candidate)))
 
     wrong = {key: 100.0 * (own > 0).mean(axis=0) for key, own in lost.items()}
     tables = [
-        by_target("wins", "Wins (Table 4)", ".0f", ALGORITHMS, design.metrics, wins),
+        by_target("wins", "Wins (Table 4)", ".0f", PAPER, design.metrics, wins),
         table("error", "Error rate, % (Table 11)", lambda *key: wrong[key].mean(), _WHO_IS_WHO),
         table("precision", "Precision, % (Table 12)", macro(precision_score)),
         table("recall", "Recall, % (Table 13)", macro(recall_score)),

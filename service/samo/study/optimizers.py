@@ -9,7 +9,6 @@ import numpy as np
 
 from samo.antlion.indicators import non_dominance_ratios, spacing
 from samo.metabase.snapshot import KnownDataset
-from samo.names import MetricName
 from samo.study.design import Design
 from samo.study.plots import plot_fronts
 from samo.study.report import Findings, Table, by_target
@@ -17,6 +16,7 @@ from samo.study.runs import Runs
 from samo.study.searches import Front, Search, run_search
 from samo.study.significance import holm, paired_p_value
 from samo.tables.wording import counted
+from samo.tasks.metrics import MetricName
 
 # The sensitivity study shows that the genetic algorithms do better on the composite encoding.
 OPTIMIZERS = ("hybrid", "malo", "nsga2_composite", "smpso", "spea2_composite", "random")

@@ -4,7 +4,7 @@ import csv
 from importlib.resources import files
 
 from samo.metabase.snapshot import Snapshot
-from samo.names import PAPER_METRICS, MetricName
+from samo.tasks.metrics import PAPER_METRICS, MetricName
 
 
 def paper_part(snapshot: Snapshot) -> Snapshot:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from samo.names import MetricName
+from samo.tasks.metrics import MetricName
 
 _MOST_COLUMNS = 4
 
@@ -24,9 +24,7 @@ def plot_fronts(
     }
     for (optimizer, metric), points in fronts.items():
         errors, similarities = zip(*points, strict=True)
-        panels[metric].step(
-            errors, similarities, ".-", where="post", label=optimizer, linewidth=1
-        )
+        panels[metric].step(errors, similarities, ".-", where="post", label=optimizer, linewidth=1)
     for panel in panels.values():
         panel.locator_params(nbins=5)
     figure.supxlabel("Error rate, by the search's own folds")

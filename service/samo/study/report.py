@@ -9,9 +9,9 @@ from statistics import fmean
 from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
-from samo.names import MetricName
 from samo.study.design import Design
 from samo.study.paper import published
+from samo.tasks.metrics import MetricName
 
 Row = dict[str, float]
 

@@ -19,9 +19,9 @@ from samo.antlion.walk import standard_walk
 from samo.ensemble.cases import ScoredCases
 from samo.ensemble.problem import SelectionProblem, weights_of
 from samo.ensemble.recipes import bootstrapped_voters
+from samo.ensemble.selection import RecipeName
 from samo.metabase.ranker import Plan
 from samo.metabase.snapshot import KnownDataset
-from samo.names import RecipeName
 from samo.ranking.inputs import Describer
 
 Part = Literal[

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from samo.arrays import Bools, Floats, Ints
+from samo.tables.inputs import Inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Dataset:
     features: pd.DataFrame
     labels: Ints
     classes: tuple[str, ...]
+    dates: frozenset[str] = frozenset()
+    """The numeric columns that count days."""
 
     @property
     def rows(self) -> int:
@@ -41,6 +44,11 @@ class Dataset:
             cells[:, position] = np.where(codes < 0, np.nan, codes)
         return cells
 
+    @cached_property
+    def inputs(self) -> Inputs:
+        dates, texts = self.features.columns.isin(self.dates), np.empty((self.rows, 0), object)
+        return Inputs(self.matrix(), self.categorical, dates, texts)
+
     def take(self, rows: Ints) -> "Dataset":
         """These rows, in this order, without the classes that none of them has."""
         present, labels = np.unique(self.labels[rows], return_inverse=True)
@@ -48,6 +56,7 @@ class Dataset:
             self.features.take(rows).reset_index(drop=True),
             labels,
             tuple(self.classes[label] for label in present),
+            self.dates,
         )
 
     def digest(self) -> str:

@@ -11,6 +11,15 @@ def _listed(columns: object) -> object:
     return (columns,) if isinstance(columns, str) else columns
 
 
+def comma_separated(names: object) -> object:
+    """One tuple from repeated or comma-separated names, in lower case and without doubles."""
+    parts = _listed(names)
+    if not isinstance(parts, list | tuple):
+        return names
+    words = (word.strip().lower() for part in parts for word in str(part).split(","))
+    return tuple(dict.fromkeys(filter(None, words)))
+
+
 Columns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 

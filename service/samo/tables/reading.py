@@ -128,7 +128,8 @@ def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Ta
     # Copying joins the columns into one block, which is quicker to slice but doubles the memory.
     copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
     features = pd.DataFrame(used, copy=copy)
-    return Table(Dataset(features, labels, classes), report, warnings)
+    dates = frozenset(column.name for column in columns if column.kind == "date")
+    return Table(Dataset(features, labels, classes, dates), report, warnings)
 
 
 def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:

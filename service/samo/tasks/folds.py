@@ -9,15 +9,14 @@ import pandas as pd
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
 from samo.arrays import Floats, Fold, Ints
-from samo.catalogue.paper import SEED
 from samo.errors import InputError
-from samo.evaluation.standings import Scheme
-from samo.evaluation.validation import FOLDS, stratified_folds
 from samo.tables.dataset import Dataset
 from samo.tables.options import Limits
 from samo.tables.reading import Table, read_table
 from samo.tables.wording import counted, quoted
-from samo.tasks.options import SplitOptions
+from samo.tasks.classification import stratified_folds
+from samo.tasks.options import Scheme, SplitOptions
+from samo.tasks.task import FOLDS, SEED
 
 # Stratifying takes a Python step for each group, and this many balance the classes by chance.
 _MOST_STRATIFIED_GROUPS = 1000
@@ -27,7 +26,7 @@ _LIMITS = Limits()
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class FoldedTable:
     """`units` numbers what was sampled independently: each row, group or period of time."""
 
     dataset: Dataset
@@ -45,7 +44,7 @@ class Split:
         return np.asarray(np.array(self.dataset.classes, object)[self.dataset.labels])
 
 
-def read_split(path: Path | str, options: SplitOptions, limits: Limits = _LIMITS) -> Split:
+def read_split(path: Path | str, options: SplitOptions, limits: Limits = _LIMITS) -> FoldedTable:
     table = read_table(Path(path), options.reading(), limits)
     if (name := options.fold_column) is None:
         return shuffled(table.dataset)
@@ -66,13 +65,13 @@ def read_split(path: Path | str, options: SplitOptions, limits: Limits = _LIMITS
     return time_ordered(table.dataset, column.to_numpy())
 
 
-def shuffled(dataset: Dataset) -> Split:
+def shuffled(dataset: Dataset) -> FoldedTable:
     """The folds of the meta-base."""
     units = np.random.default_rng(SEED).permutation(dataset.rows)
-    return Split(dataset, "shuffled", stratified_folds(dataset.labels), units)
+    return FoldedTable(dataset, "shuffled", stratified_folds(dataset.labels), units)
 
 
-def grouped(dataset: Dataset, groups: Ints) -> Split:
+def grouped(dataset: Dataset, groups: Ints) -> FoldedTable:
     """`groups` numbers the groups from 0. There are at least two."""
     count = int(groups.max()) + 1
     kind = StratifiedGroupKFold if count <= _MOST_STRATIFIED_GROUPS else GroupKFold
@@ -80,10 +79,10 @@ def grouped(dataset: Dataset, groups: Ints) -> Split:
     splitter = kind(folds, shuffle=True, random_state=SEED)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about rare classes
         parts = list(splitter.split(groups, dataset.labels, groups))
-    return Split(dataset, "grouped", _learnable(parts, dataset.labels), groups)
+    return FoldedTable(dataset, "grouped", _learnable(parts, dataset.labels), groups)
 
 
-def time_ordered(dataset: Dataset, times: Floats) -> Split:
+def time_ordered(dataset: Dataset, times: Floats) -> FoldedTable:
     """Each fold tests a sixth of the rows after training on all before; the latest comes first.
 
     Rows of one moment are never parted.
@@ -97,7 +96,7 @@ def time_ordered(dataset: Dataset, times: Floats) -> Split:
         (np.flatnonzero(spans < span), np.flatnonzero(spans == span))
         for span in np.unique(spans)[:0:-1]
     ]
-    return Split(dataset, "time_ordered", _learnable(parts, dataset.labels), periods)
+    return FoldedTable(dataset, "time_ordered", _learnable(parts, dataset.labels), periods)
 
 
 def _learnable(folds: list[Fold], labels: Ints) -> list[Fold]:

@@ -1,10 +1,12 @@
 """What the user says about a table that is to be cross-validated. Light to import."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from samo.tables.options import ReadOptions
+
+Scheme = Literal["shuffled", "grouped", "time_ordered"]
 
 
 class SplitOptions(ReadOptions, frozen=True):

@@ -15,9 +15,9 @@ from samo.app.views.files import Outputs, write_rows
 from samo.app.views.fitting import Predictions
 from samo.app.views.plot import picture
 from samo.app.views.scoring import compare
-from samo.evaluation.validation import stratified_folds
 from samo.fusion import catalogue
 from samo.study.significance import holm
+from samo.tasks.classification import stratified_folds
 from tests.app.views.tables import read
 from tests.threads import ThreadPool
 

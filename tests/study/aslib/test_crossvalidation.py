@@ -10,14 +10,14 @@ from samo.cli.application import app
 from samo.ensemble.selection import SearchSettings
 from samo.study.aslib import crossvalidation, selectors
 from samo.study.aslib.contrasts import fit_contrasts
-from samo.study.aslib.crossvalidation import FoldRun, pick
+from samo.study.aslib.crossvalidation import FoldPicks, pick
 from samo.study.aslib.inputs import Describer
 from samo.study.aslib.report import report
 from samo.study.aslib.scenario import read_scenario
 from tests.study.aslib.scenarios import RUNTIME, name_of, write_arff, write_planted
 
 TINY = SearchSettings(ants=4, iterations=2)
-FIRST_FOLD = FoldRun(selector="ensemble", settings=TINY, repetition=0, fold=1)
+FIRST_FOLD = FoldPicks(selector="ensemble", settings=TINY, repetition=0, fold=1)
 
 
 def aslib(*arguments):

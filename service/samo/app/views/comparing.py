@@ -18,13 +18,14 @@ from samo.app.views.scoring import ALONE, compare, role_of
 from samo.app.views.table import ViewTable
 from samo.arrays import Ints
 from samo.errors import InputError
-from samo.evaluation.validation import FOLDS, describe_failure
+from samo.evaluation.validation import describe_failure
 from samo.execution.backlog import Gauge, Progress, Step, run_backlog
 from samo.execution.pool import Pool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.fusion import catalogue
 from samo.notices import Notice
 from samo.tables.wording import counted, quoted
+from samo.tasks.task import FOLDS
 
 # The slowest first, so that no worker is left alone with one at the end.
 DEFAULT_METHODS = ("coadmu", "mgf", "embrace", "soft_vote", "concat")

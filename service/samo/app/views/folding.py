@@ -9,10 +9,11 @@ from sklearn.compose import ColumnTransformer
 
 from samo.app.views.table import ViewTable
 from samo.arrays import Bools, Floats, Fold, Ints
-from samo.catalogue.paper import MAX_LEVELS, make_preprocessor
+from samo.catalogue.encoders import MAX_LEVELS
+from samo.catalogue.frames import make_preprocessor
 from samo.errors import LimitError
-from samo.evaluation.validation import stratified_folds
 from samo.tables.sampling import stratified_sample
+from samo.tasks.classification import stratified_folds
 
 MOST_ROWS = 5_000
 MOST_INPUTS = 10_000

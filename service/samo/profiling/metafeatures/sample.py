@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from samo.arrays import Bools, Floats, Ints
+from samo.catalogue.encoders import commonest, filled
 from samo.profiling.canonical import CanonicalTable
 from samo.tables.sampling import stratified_sample
 
@@ -88,12 +89,12 @@ def draw_sample(table: CanonicalTable, caps: Caps) -> Sample:
     fitting = np.count_nonzero(np.cumsum(widths[shuffled]) <= caps.columns)
     columns = np.sort(shuffled[: max(fitting, 1)])
 
-    rows = np.flatnonzero(np.isin(table.labels, _commonest(table.labels, caps.classes)))
+    rows = np.flatnonzero(np.isin(table.labels, commonest(table.labels, caps.classes)))
     size = min(caps.rows, caps.cells // len(columns))
     rows = rows[stratified_sample(table.labels[rows], size, SEED)]
 
     cells, categorical = table.cells[np.ix_(rows, columns)], table.categorical[columns]
-    numbers = _with_medians(cells[:, ~categorical])
+    numbers = filled(cells[:, ~categorical])
     levels = np.empty((len(rows), categorical.sum()), np.int64)
     for position, column in enumerate(cells[:, categorical].T):
         levels[:, position] = _pooled(renumbered(column), caps.levels)
@@ -118,21 +119,8 @@ def renumbered(values: Floats | Ints) -> Ints:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _commonest(codes: Ints, count: int) -> Ints:
-    return np.argsort(-np.bincount(codes), kind="stable")[:count]
-
-
 def _pooled(codes: Ints, levels: int) -> Ints:
     """At most `levels` levels: the rarest become one."""
     if codes.max() < levels:
         return codes
-    return renumbered(np.where(np.isin(codes, _commonest(codes, levels - 1)), codes, -1))
-
-
-def _with_medians(numbers: Floats) -> Floats:
-    gaps = np.isnan(numbers)
-    for position in np.flatnonzero(gaps.any(axis=0)):
-        known = numbers[~gaps[:, position], position]
-        # Halved, since the two middle values may overflow when added.
-        numbers[gaps[:, position], position] = 2 * np.median(known / 2) if len(known) else 0
-    return numbers
+    return renumbered(np.where(np.isin(codes, commonest(codes, levels - 1)), codes, -1))

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samo.arrays import Floats, Ints
-from samo.catalogue.paper import MAX_LEVELS
-from samo.evaluation.validation import FOLDS
+from samo.catalogue.encoders import MAX_LEVELS, commonest, filled
 from samo.profiling.canonical import CanonicalTable
 from samo.tables.sampling import stratified_order
+from samo.tasks.task import FOLDS
 
 Matrix = NDArray[np.float32]
 
@@ -84,9 +84,8 @@ def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
 
 
 def _rows_of_largest_classes(labels: Ints) -> Ints:
-    largest = np.argsort(-np.bincount(labels), kind="stable")[:_MAX_CLASSES]
     order = stratified_order(labels, _SEED)
-    return order[np.isin(labels[order], largest)]
+    return order[np.isin(labels[order], commonest(labels, _MAX_CLASSES))]
 
 
 def _fold(labels: Ints, folds: int, number: int) -> tuple[Ints, Ints]:
@@ -100,10 +99,7 @@ def _fold(labels: Ints, folds: int, number: int) -> tuple[Ints, Ints]:
 def _encode(table: CanonicalTable, rows: Ints) -> tuple[Matrix, Matrix]:
     """The candidates' preprocessing, less the per-column overhead that would outlast the fits."""
     cells, categorical = table.cells[rows, :_MAX_WIDTH], table.categorical[:_MAX_WIDTH]
-    numbers = cells[:, ~categorical]
-    gappy = numbers[:, with_gaps := np.isnan(numbers).any(axis=0)]
-    medians = np.nan_to_num(np.nanmedian(gappy, axis=0))
-    numbers[:, with_gaps] = np.where(np.isnan(gappy), medians, gappy)
+    numbers = filled(cells[:, ~categorical])
     # Into [-1, 1] around the first row, where single precision loses nothing that matters.
     numbers = numbers / 2 - numbers[0] / 2
     numbers /= np.abs(numbers).max(axis=0).clip(min=np.finfo(float).tiny)
@@ -120,7 +116,7 @@ def _one_hot(column: Floats) -> Matrix:
     """A gap is a level like any other; rare levels share the last indicator."""
     levels = np.nan_to_num(column + 1).astype(np.int64)
     counts = np.bincount(levels)
-    frequent = np.argsort(-counts, kind="stable")[: min(MAX_LEVELS - 1, np.sum(counts > 1))]
+    frequent = commonest(levels, min(MAX_LEVELS - 1, int(np.sum(counts > 1))))
     indicator = np.full(len(counts), len(frequent))
     indicator[frequent] = np.arange(len(frequent))
     ones: Matrix = np.eye(indicator[levels].max() + 1, dtype=np.float32)[indicator[levels]]

@@ -1,12 +1,13 @@
 """The names of the probe's values. Light to import."""
 
-from samo.names import ALGORITHMS, QUALITY_METRICS, Algorithm
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import NINE
+from samo.tasks.metrics import QUALITY_METRICS
 
 PROBE_VERSION = "1"
 """Raise it with any change to a value of the probe."""
 
-SCOUTED: tuple[Algorithm, ...] = tuple(name for name in ALGORITHMS if name != "cnn")
-"""Compiling the CNN alone would take longer than the whole probe."""
+SCOUTED: tuple[Algorithm, ...] = tuple(each.name for each in NINE if not each.scouts)
 
 TEAMS: tuple[tuple[Algorithm, ...], ...] = (
     ("rf",),

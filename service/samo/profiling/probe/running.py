@@ -9,12 +9,14 @@ import numpy as np
 import sklearn
 
 from samo.arrays import Floats
-from samo.names import QUALITY_METRICS, Algorithm
+from samo.catalogue.candidate import Algorithm
 from samo.profiling.canonical import CanonicalTable
 from samo.profiling.probe.folds import ProbeFold, draw_folds
 from samo.profiling.probe.names import SCOUTED, WITH_GAINS, effort_name, gain_name, score_name
-from samo.profiling.probe.scouts import Guess, scout
-from samo.tasks.scoring import quality
+from samo.profiling.probe.scouts import scout
+from samo.tasks.classification import quality
+from samo.tasks.metrics import QUALITY_METRICS
+from samo.tasks.task import Prediction
 
 
 def run_probe(table: CanonicalTable, algorithms: Sequence[Algorithm] = SCOUTED) -> dict[str, float]:
@@ -49,7 +51,6 @@ def _trial(algorithm: Algorithm, split: ProbeFold) -> dict[str, float]:
     return values
 
 
-def _quality(guess: Guess, split: ProbeFold) -> Floats:
-    predicted = guess.classes[guess.scores.argmax(axis=1)]
-    measured = quality(split.test_labels, predicted, guess.scores, guess.classes)
+def _quality(guess: Prediction, split: ProbeFold) -> Floats:
+    measured = quality(split.test_labels, guess)
     return np.array([measured[metric] for metric in QUALITY_METRICS])

@@ -14,11 +14,12 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from samo.arrays import Floats, Ints
-from samo.catalogue.paper import make_classifier
-from samo.names import Algorithm
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.registry import CATALOGUE
 from samo.profiling.probe.folds import Matrix, ProbeFold
 from samo.profiling.probe.network import BATCH, Network
-from samo.tasks.scoring import class_scores
+from samo.tasks.classification import class_scores
+from samo.tasks.task import Prediction
 
 _MIN_ROWS = 300
 # Added to each split's share, so that a small table's many splits are each still trained well.
@@ -29,18 +30,10 @@ _KERNEL_CELLS = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Guess:
-    """Scores for the test rows, a column for each of `classes`."""
-
-    scores: Floats
-    classes: Ints
-
-
-@dataclass(frozen=True, eq=False)
 class Sighting:
-    guess: Guess
+    guess: Prediction
     effort: float
-    lesser: tuple[Guess, ...] = ()
+    lesser: tuple[Prediction, ...] = ()
     """The same scout's guesses with less training."""
 
 
@@ -52,8 +45,12 @@ def _affordable(split: ProbeFold, rows: float) -> int:
     return min(len(split.train), max(_MIN_ROWS, 4 * split.classes, int(rows)))
 
 
-def _guess(model: BaseEstimator, test: Matrix) -> Guess:
-    return Guess(class_scores(model, test), model.classes_)
+def _likeliest(scores: Floats, classes: Ints) -> Prediction:
+    return Prediction(classes[scores.argmax(axis=1)], scores, classes)
+
+
+def _guess(model: BaseEstimator, test: Matrix) -> Prediction:
+    return _likeliest(class_scores(model, test), model.classes_)
 
 
 def _on_fewer_rows(
@@ -64,7 +61,7 @@ def _on_fewer_rows(
 ) -> Callable[[ProbeFold], Sighting]:
     def run(split: ProbeFold) -> Sighting:
         rows = _affordable(split, split.share * rows_affordable(split))
-        model = make_classifier(candidate).set_params(**parameters)
+        model = CATALOGUE[candidate].estimator().set_params(**parameters)
         model.fit(split.train[:rows].astype(precision, copy=False), split.train_labels[:rows])
         return Sighting(_guess(model, split.test), rows / split.full_rows)
 
@@ -87,8 +84,8 @@ def _forest(split: ProbeFold) -> Sighting:
         halves[number % 2][:, tree.classes_] += tree.predict_proba(split.test, check_input=False)
 
     seen = np.unique(split.train_labels)
-    lesser = tuple(Guess(half[:, seen], seen) for half in halves)
-    return Sighting(Guess(halves.sum(axis=0)[:, seen], seen), draws / split.full_rows, lesser)
+    lesser = tuple(_likeliest(half[:, seen], seen) for half in halves)
+    return Sighting(_likeliest(halves.sum(axis=0)[:, seen], seen), draws / split.full_rows, lesser)
 
 
 def _support_vectors(split: ProbeFold) -> Sighting:
@@ -99,7 +96,7 @@ def _support_vectors(split: ProbeFold) -> Sighting:
     gamma = 1 / (split.width * train.var() or 1)
     within, across = _rbf(train, train, gamma), _rbf(split.test, train, gamma)
 
-    def guess(size: int) -> Guess:
+    def guess(size: int) -> Prediction:
         model = SVC(kernel="precomputed").fit(within[:size, :size], split.train_labels[:size])
         return _guess(model, across[:, :size])
 
@@ -116,7 +113,7 @@ def _rbf(left: Matrix, right: Matrix, gamma: float) -> Matrix:
 
 def _network(split: ProbeFold) -> Sighting:
     """Takes fewer, longer steps, so as to travel about as far as the real network would."""
-    real = make_classifier("mlp")
+    real = CATALOGUE["mlp"].estimator()
     real_steps = real.max_iter * math.ceil(split.full_rows / BATCH)
     steps_per_epoch = math.ceil(len(split.train) / BATCH)
     batch_cost = 0.5 + 0.5 * min(len(split.train) / BATCH, 1)
@@ -128,7 +125,7 @@ def _network(split: ProbeFold) -> Sighting:
     seen, labels = np.unique(split.train_labels, return_inverse=True)
     network = Network(split.width, len(seen), split.seed)
     network.fit(split.train, labels, epochs, min(0.012, real.learning_rate_init / effort))
-    return Sighting(Guess(network.probabilities(split.test).astype(float), seen), effort)
+    return Sighting(_likeliest(network.probabilities(split.test).astype(float), seen), effort)
 
 
 _SCOUTS: dict[Algorithm, Callable[[ProbeFold], Sighting]] = {
