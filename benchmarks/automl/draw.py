@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.automl.tasks import TARGET, split, training_rows
-from samo.advisor.evaluation import is_set_aside
+from samo.ranking.evaluation import is_set_aside
 
 TABLES = 40
 LARGE_TABLES = 12
