@@ -22,7 +22,7 @@ from samo.ensemble.selection import SearchSettings
 from samo.ensemble.selector import Selector, whole_pool
 from samo.execution.pool import use_one_thread
 from samo.metabase.folder import read_folder
-from samo.metabase.scores import score_matrix
+from samo.metabase.scores import score_table
 from samo.profiling.metafeatures.names import NAMES
 from samo.ranking.evaluation import is_set_aside
 from samo.ranking.inputs import family_codes
@@ -78,7 +78,7 @@ def main() -> None:
     features, families = matrix_of([d.features for d in datasets], NAMES), family_codes(datasets)
     closed: dict[str, list[float]] = {}
     for seed in range(draws):
-        measured = score_matrix(datasets, METRICS[seed % len(METRICS)])
+        measured = score_table(datasets, METRICS[seed % len(METRICS)]).scores
         regret = regret_of(measured)
         scores = np.nanmax(measured, axis=1, keepdims=True) - regret
         order = np.random.default_rng([1, seed]).permutation(families.max() + 1)[families]

@@ -16,12 +16,12 @@ TINY_SEARCH = {"ants": 4, "iterations": 2}
 
 def make_metabase(*slots):
     """Thirty datasets, and a model for each pair of a metric and a use of the probe."""
-    from samo.ranking.training import train_model
+    from samo.ranking.training import train_ranker
 
     entries = [make_entry(number) for number in range(30)]
     snapshot = snapshot_of(entries)
     plans = [Plan(metric=metric, probe=probe, **TINY_SEARCH) for metric, probe in slots]
-    models = [train_model(snapshot, plan) for plan in plans]
+    models = [train_ranker(snapshot, plan) for plan in plans]
     return Metabase(entries, models, {snapshot.id: snapshot})
 
 

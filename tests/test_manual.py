@@ -14,7 +14,7 @@ import pytest
 from samo.app.service import Service
 from samo.metabase.folder import Metabase, write_folder
 from samo.metabase.ranker import Plan
-from samo.ranking.training import train_model
+from samo.ranking.training import train_ranker
 from samo.settings import Settings
 from tests.synthetic import TINY_SEARCH
 from tests.web.browsing import serving
@@ -28,7 +28,7 @@ PYTHON_PAGE = (ROOT / "docs/python.md").read_text()
 @pytest.fixture(scope="module")
 def metabase(trained, tmp_path_factory):
     [snapshot] = trained.snapshots.values()
-    models = [*trained.models, train_model(snapshot, Plan(metric="roc_auc", **TINY_SEARCH))]
+    models = [*trained.models, train_ranker(snapshot, Plan(metric="roc_auc", **TINY_SEARCH))]
     folder = tmp_path_factory.mktemp("metabase")
     write_folder(folder, Metabase(trained.entries, models, trained.snapshots))
     return folder

@@ -17,7 +17,7 @@ from samo.ensemble.selector import EnsembleMean, whole_pool
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import Metabase, read_folder
 from samo.metabase.ranker import Plan
-from samo.metabase.scores import score_matrix
+from samo.metabase.scores import score_table
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values
 from samo.profiling.metafeatures.names import FAMILIES
 from samo.ranking.fitted import FittedEnsemble
@@ -43,7 +43,7 @@ class Trial(BaseModel, frozen=True):
         return [[datasets()[row] for row in rows] for rows in self.rows()]
 
     def regret(self, merits: Floats) -> Floats:
-        return regret_of_picks(merits, regret_of(score_matrix(self.split()[1], "accuracy")))
+        return regret_of_picks(merits, regret_of(score_table(self.split()[1], "accuracy").scores))
 
 
 class Outcome(BaseModel, frozen=True):

@@ -27,7 +27,7 @@ def _in_a_thread(monkeypatch):
 def incumbent_margin(monkeypatch, trained):
     """Training yields the shipped models again, and the active one trails by the given margin."""
     by_slot = {(model.plan.metric, model.plan.probe): model for model in trained.models}
-    monkeypatch.setattr(training, "train_model", lambda _, p, __: by_slot[p.metric, p.probe])
+    monkeypatch.setattr(training, "train_ranker", lambda _, p, __: by_slot[p.metric, p.probe])
 
     def fix(margin):
         monkeypatch.setattr(training, "regret_on", lambda _, m, __: m.held_out.mean_regret + margin)
@@ -77,13 +77,13 @@ def test_no_request_waits_for_a_promoted_model_to_be_refitted(
 
 def test_an_activation_during_training_is_not_overruled(service, shipped, incumbent_margin):
     run(service)
-    compete = training.train_model
+    compete = training.train_ranker
 
     def roll_back_meanwhile(*arguments):
         service.activate(shipped.id)
         return compete(*arguments)
 
-    training.train_model = roll_back_meanwhile  # `incumbent_margin` restores the real one
+    training.train_ranker = roll_back_meanwhile  # `incumbent_margin` restores the real one
     assert not run(service).models[0].promoted
     assert answering(service) == shipped.id
 

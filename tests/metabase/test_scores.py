@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from samo.metabase.scores import metric_scores, score_matrix
+from samo.metabase.scores import metric_scores, score_table
 from samo.metabase.snapshot import KnownDataset
 
 SLOW_AND_FAST = KnownDataset(
@@ -23,4 +23,4 @@ def test_speed_wins_arr1_and_accuracy_wins_arr3():
 
 
 def test_an_unmeasured_candidate_has_no_score():
-    assert np.isnan(score_matrix([SLOW_AND_FAST], "arr2")).sum() == 7
+    assert np.isnan(score_table([SLOW_AND_FAST], "arr2").scores).sum() == 7

@@ -4,7 +4,7 @@ import pytest
 from samo.errors import InputError
 from samo.metabase.ranker import Plan
 from samo.metabase.snapshot import Snapshot
-from samo.ranking.training import fit_fold, outer_folds, regret_on, train_model
+from samo.ranking.training import fit_fold, outer_folds, regret_on, train_ranker
 from tests.synthetic import TINY_SEARCH
 
 
@@ -35,4 +35,4 @@ def test_a_refit_on_the_same_folds_repeats_the_record(trained, snapshot):
 
 def test_too_small_a_meta_base_is_refused(snapshot):
     with pytest.raises(InputError, match="needs 15 measured datasets"):
-        train_model(Snapshot.of(snapshot.datasets[:5]), Plan())
+        train_ranker(Snapshot.of(snapshot.datasets[:5]), Plan())

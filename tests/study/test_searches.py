@@ -3,7 +3,7 @@ import pytest
 
 from samo.ensemble.cases import regret_of
 from samo.metabase.entries import snapshot_of
-from samo.metabase.scores import score_matrix
+from samo.metabase.scores import score_table
 from samo.study.searches import Search, run_search
 from tests.synthetic import TINY_SEARCH, make_entry
 
@@ -17,7 +17,7 @@ def front_of(**changes):
 @pytest.mark.parametrize("optimizer", ["hybrid", "malo", "nsga2_composite"])
 def test_the_picks_are_those_of_the_lowest_error(optimizer):
     front = front_of(optimizer=optimizer)
-    regret = regret_of(score_matrix(DATASETS, "accuracy"))
+    regret = regret_of(score_table(DATASETS, "accuracy").scores)
     assert np.mean(regret[np.arange(30), front.picks] > 0) == pytest.approx(front.error)
     errors, similarities = np.transpose(front.points)
     assert (np.diff(errors) > 0).all()

@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field
 
 from samo.app.service import Service
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.paper import PAPER
 from samo.ensemble.selection import FrontPoint, MemberSpec
 from samo.metabase.snapshot import KnownDataset
 from samo.profiling.metafeatures.names import NAMES
@@ -61,20 +60,24 @@ def survey(service: Service, metric: MetricName) -> Overview:
     import numpy as np
 
     from samo.ensemble.cases import regret_of
-    from samo.metabase.scores import score_matrix
+    from samo.metabase.scores import measured_candidates, score_table
     from samo.ranking.fitted import usable_datasets
 
     datasets = usable_datasets(service.snapshot(), metric)
     if not datasets:
         return Overview(metric=metric, candidates=[], datasets=[])
-    scores = score_matrix(datasets, metric)
+    table = score_table(datasets, metric, measured_candidates(datasets))
+    names, scores = table.candidates, table.scores
     best = np.nanmax(scores, axis=1)
     won = scores == best[:, None]
-    wins, regrets = (won / won.sum(axis=1, keepdims=True)).sum(axis=0), regret_of(scores).mean(0)
+    wins, regrets = (
+        (won / won.sum(axis=1, keepdims=True)).sum(axis=0),
+        regret_of(table.filled()).mean(0),
+    )
     return Overview(
         metric=metric,
         candidates=[
-            CandidateRecord(algorithm=PAPER[at], wins=wins[at], mean_regret=regrets[at])
+            CandidateRecord(algorithm=names[at], wins=wins[at], mean_regret=regrets[at])
             for at in np.argsort(-wins, kind="stable")
         ],
         datasets=[
@@ -83,7 +86,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
                 rows=dataset.features["nr_inst"],
                 columns=dataset.features["nr_attr"],
                 classes=dataset.features["nr_class"],
-                winners=[PAPER[at] for at in np.flatnonzero(won[row])],
+                winners=[names[at] for at in np.flatnonzero(won[row])],
                 best_score=best[row],
                 position=position,
             )

@@ -80,8 +80,8 @@ def retrain(
     """Skips the plans in `earlier`. `checkpoint` runs in the transaction that stores a model."""
     trained = list(earlier.models) if earlier else []
     done = {(model.metric, model.probe) for model in trained}
-    plans = [plan for plan in request.plans() if (plan.metric, plan.probe) not in done]
     snapshot = service.snapshot()
+    plans = [p.over(snapshot.datasets) for p in request.plans() if (p.metric, p.probe) not in done]
 
     def store(future: Future[_Contest]) -> None:
         contest = result_of(future)
@@ -117,11 +117,11 @@ def _compete(
     snapshot: Snapshot, plan: Plan, incumbent_id: str | None, incumbent: Ranker | None, gauge: Gauge
 ) -> _Contest:
     """Runs in a worker. An incumbent from other versions of the measurements cannot compete."""
-    from samo.ranking.training import regret_on, train_model
+    from samo.ranking.training import regret_on, train_ranker
 
     rival = incumbent if incumbent and incumbent.versions == snapshot.versions else None
     share = 0.5 if rival and rival.snapshot_id != snapshot.id else 1.0
-    challenger = train_model(snapshot, plan, lambda fraction: gauge.set(share * fraction))
+    challenger = train_ranker(snapshot, plan, lambda fraction: gauge.set(share * fraction))
     regret = None
     if rival:
         regret = regret_on(snapshot, rival, lambda part: gauge.set(share + (1 - share) * part))

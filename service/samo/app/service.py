@@ -148,7 +148,7 @@ def _database_url(settings: Settings) -> str | URL:
 def _summary(entry: Entry, metric: AnyMetric) -> DatasetSummary:
     from samo.metabase.scores import metric_scores  # brings NumPy, which history has no use for
 
-    known = entry.known()
+    known = entry.current().known()
     scores = metric_scores(known, metric) if known else {}
     return DatasetSummary(
         **dict(entry.info),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
-from sklearn.linear_model import Ridge
 
 from samo.arrays import Floats
 from samo.ensemble.cases import Cases, ScoredCases, centred
@@ -83,23 +83,25 @@ def _with_networks(seed: int) -> list[MemberSpec]:
 
 def _linear_baseline(scored: ScoredCases) -> Baseline:
     """A ridge on the evidence: slopes that all algorithms share, and small departures for each."""
-    algorithms = scored.scores.shape[1]
+    cases, algorithms = scored.scores.shape
     scale = scored.cases.evidence.std(axis=(0, 1)) + 1e-9
+    clues = scored.cases.evidence / scale
+    own = np.concatenate([np.ones((cases, algorithms, 1)), _OWN_SLOPE_SCALE * clues], axis=2)
 
-    def terms(cases: Cases) -> Floats:
-        clues, identity = cases.evidence / scale, np.eye(algorithms)
-        own = _OWN_SLOPE_SCALE * identity[:, :, None] * clues[:, :, None, :]
-        columns = [
-            np.broadcast_to(identity, (len(cases), algorithms, algorithms)),
-            clues,
-            own.reshape(len(cases), algorithms, algorithms * len(scale)),
-        ]
-        return centred(np.concatenate(columns, axis=2)).reshape(len(cases) * algorithms, -1)
-
-    model = Ridge(_BASELINE_PENALTY).fit(
-        terms(scored.cases), scored.merit.ravel(), np.repeat(scored.weights, algorithms)
+    # Merits are centred within a case. The normal equations allow for that by its mean terms,
+    # and so need no dense row for each case and algorithm.
+    by_algorithm = sparse.block_diag(own.swapaxes(0, 1))
+    terms = sparse.hstack([by_algorithm, clues.swapaxes(0, 1).reshape(cases * algorithms, -1)])
+    weighted = terms.T @ sparse.diags(np.tile(scored.weights, algorithms))
+    means = np.hstack([own.reshape(cases, -1) / algorithms, clues.mean(axis=1)])
+    gram = (weighted @ terms).toarray() - algorithms * (means.T * scored.weights) @ means
+    gram += _BASELINE_PENALTY * np.eye(len(gram))
+    departures, shared = np.split(
+        np.linalg.solve(gram, weighted @ scored.merit.T.ravel()), [own[0].size]
     )
-    return lambda cases: model.predict(terms(cases)).reshape(len(cases), algorithms)
+    departures = departures.reshape(algorithms, -1)
+    slopes = (shared + _OWN_SLOPE_SCALE * departures[:, 1:]) / scale
+    return lambda new: centred(departures[:, 0] + (new.evidence * slopes).sum(axis=2))
 
 
 def _smooth_regret(merits: Floats, scored: ScoredCases) -> float:

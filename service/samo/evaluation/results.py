@@ -8,9 +8,6 @@ from pydantic import BaseModel
 from samo.catalogue.candidate import Algorithm
 from samo.tasks.metrics import QualityMetric
 
-CANDIDATES_VERSION = "1"
-"""Raise it with any change to a candidate, its preprocessing, the folds or the metrics."""
-
 Status = Literal["measured", "failed", "timed_out"]
 
 

@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
-from samo.evaluation.results import CANDIDATES_VERSION, CandidateResult, FoldScore
+from samo.catalogue.registry import CATALOGUE
+from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
 
 Kind = Literal["features", "probe"]
@@ -54,10 +55,18 @@ class Score:
     version: str
     result: CandidateResult
 
+    @property
+    def is_current(self) -> bool:
+        """Nothing outdates the score of a candidate that is not installed here."""
+        candidate = CATALOGUE.get(self.result.algorithm)
+        return candidate is None or candidate.fingerprint == self.version
+
     @classmethod
     def entering(cls, result: CandidateResult) -> Self:
         folds = tuple(FoldScore.model_validate(_rounded(dict(fold))) for fold in result.folds)
-        return cls(CANDIDATES_VERSION, result.model_copy(update={"folds": folds}))
+        return cls(
+            CATALOGUE[result.algorithm].fingerprint, result.model_copy(update={"folds": folds})
+        )
 
 
 def _rounded(values: Mapping[str, float | None]) -> Values:
@@ -76,37 +85,41 @@ class Entry:
     measurements: dict[Kind, Measurement] = field(default_factory=dict)
     scores: dict[Algorithm, Score] = field(default_factory=dict)
 
-    def values(self, kind: Kind, versions: Versions = CURRENT) -> Values | None:
+    def values(self, kind: Kind) -> Values | None:
         """None if they are missing or stale."""
         stored = self.measurements.get(kind)
-        return stored.values if stored and stored.version == version_of(kind, versions) else None
+        return stored.values if stored and stored.version == version_of(kind) else None
 
-    def results(self, versions: Versions = CURRENT) -> dict[Algorithm, CandidateResult]:
-        """Those that are not stale, in the candidates' order."""
-        return {
-            algorithm: score.result
-            for algorithm in PAPER
-            if (score := self.scores.get(algorithm)) and score.version == versions.candidates
-        }
+    def current(self) -> "Entry":
+        """Without its stale parts."""
+        return Entry(
+            self.info,
+            {kind: each for kind, each in self.measurements.items() if self.values(kind)},
+            {name: score for name, score in self.scores.items() if score.is_current},
+        )
+
+    def results(self) -> dict[Algorithm, CandidateResult]:
+        return {name: score.result for name, score in self.scores.items() if score.is_current}
 
     def has_stale_parts(self) -> bool:
         """Or missing ones."""
-        return None in map(self.values, KINDS) or len(self.results()) < len(PAPER)
+        return None in map(self.values, KINDS) or not self.results().keys() >= CATALOGUE.keys()
 
-    def known(self, versions: Versions = CURRENT) -> KnownDataset | None:
-        """None until all is measured and there are two scores to compare."""
-        features, probe = (self.values(kind, versions) for kind in KINDS)
-        results = self.results(versions).values()
+    def known(self) -> KnownDataset | None:
+        """None until it is profiled, the nine are tried, and there are two scores to compare."""
+        results = [score.result for score in self.scores.values()]
         measured = sum(result.status == "measured" for result in results)
-        if features is None or probe is None or len(results) < len(PAPER) or measured < 2:
+        if len(self.measurements) < len(KINDS) or set(PAPER) - set(self.scores) or measured < 2:
             return None
+        features, probe = (self.measurements[kind].values for kind in KINDS)
         return KnownDataset.from_results(self.info.name, self.info.family, features, probe, results)
 
 
-def snapshot_of(entries: Iterable[Entry], versions: Versions = CURRENT) -> Snapshot:
+def snapshot_of(entries: Iterable[Entry], versions: Versions | None = None) -> Snapshot:
+    """Of their current parts; or of all, if they are said to have these `versions`."""
     by_name = sorted(entries, key=lambda entry: entry.info.name)
-    known = (entry.known(versions) for entry in by_name)
-    return Snapshot(versions=versions, datasets=tuple(filter(None, known)))
+    known = ((entry if versions else entry.current()).known() for entry in by_name)
+    return Snapshot(versions=versions or CURRENT, datasets=tuple(filter(None, known)))
 
 
 def pack_snapshot(snapshot: Snapshot) -> bytes:

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from samo.errors import InputError, describe_invalid
+from samo.errors import InputError, UnavailableError, describe_invalid
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.entries import (
     CURRENT,
@@ -27,7 +28,7 @@ from samo.metabase.entries import (
     unpack_snapshot,
     version_of,
 )
-from samo.metabase.ranker import Ranker
+from samo.metabase.ranker import FORMAT, Ranker, read_ranker
 from samo.metabase.snapshot import Snapshot, Versions
 from samo.spreadsheet import inert
 
@@ -37,7 +38,15 @@ _PATTERNS = (
     "models/*.json",
     "snapshots/*.json.gz",
 )
-_SCORE_COLUMNS = ("name", "algorithm", "status", "fold", *FoldScore.model_fields, "reason")
+_SCORE_COLUMNS = (
+    "name",
+    "algorithm",
+    "version",
+    "status",
+    "fold",
+    *FoldScore.model_fields,
+    "reason",
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,10 @@ class Metabase:
     entries: Sequence[Entry] = ()
     models: Sequence[Ranker] = ()
     snapshots: Mapping[str, Snapshot] = field(default_factory=dict)
+
+
+class _Marker(Versions, frozen=True):
+    format: int = 1
 
 
 def is_export(folder: Path) -> bool:
@@ -81,24 +94,32 @@ def write_folder(folder: Path, metabase: Metabase) -> None:
 
 def _files(metabase: Metabase) -> Iterator[tuple[str, bytes]]:
     entries = sorted(metabase.entries, key=lambda entry: entry.info.name)
-    yield _MARKER, CURRENT.model_dump_json(indent=1).encode() + b"\n"
+    yield _MARKER, _json({"format": FORMAT, **dict(CURRENT)})
     yield "datasets.csv", _csv(DatasetInfo.model_fields, (dict(entry.info) for entry in entries))
     for kind in KINDS:
         values = {e.info.name: found for e in entries if (found := e.values(kind)) is not None}
         columns = ("name", *sorted(set().union(*values.values())))
         yield f"{kind}.csv", _csv(columns, ({"name": name} | row for name, row in values.items()))
     yield "scores.csv", _csv(_SCORE_COLUMNS, _score_rows(entries))
+    snapshots = {}
     for model in metabase.models:
+        snapshot = metabase.snapshots[model.snapshot_id]
+        snapshots[snapshot.id] = snapshot
         name = model.plan.metric + ("" if model.plan.probe else "-no-probe")
-        yield f"models/{name}.json", model.model_dump_json(indent=1).encode() + b"\n"
-    for needed in {model.snapshot_id for model in metabase.models} - {snapshot_of(entries).id}:
-        yield f"snapshots/{needed}.json.gz", pack_snapshot(metabase.snapshots[needed])
+        yield f"models/{name}.json", _json(model.model_dump() | {"snapshot_id": snapshot.id})
+    for needed in snapshots.keys() - {snapshot_of(entries).id}:
+        yield f"snapshots/{needed}.json.gz", pack_snapshot(snapshots[needed])
+
+
+def _json(content: object) -> bytes:
+    return json.dumps(content, indent=1).encode() + b"\n"
 
 
 def _score_rows(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
     for entry in entries:
-        for result in entry.results().values():
-            row = {"name": entry.info.name, **result.model_dump(exclude={"folds"})}
+        for _, score in sorted(entry.current().scores.items()):
+            result, key = score.result, {"name": entry.info.name, "version": score.version}
+            row = key | result.model_dump(exclude={"folds"})
             if not result.folds:
                 yield row
             for number, fold in enumerate(result.folds, 1):
@@ -136,23 +157,29 @@ def read_folder(folder: Path) -> Metabase:
 
 
 def _read(folder: Path) -> Metabase:
-    versions = Versions.model_validate_json((folder / _MARKER).read_bytes())
+    marker = _Marker.model_validate_json((folder / _MARKER).read_bytes())
+    if marker.format > FORMAT:
+        raise UnavailableError(f"A newer samo exported {folder}. Upgrade samo to read it.")
+    versions = Versions(extractor=marker.extractor, probe=marker.probe)
     infos = map(DatasetInfo.model_validate, _rows(folder, "datasets"))
     entries = {info.name: Entry(info) for info in infos}
     for kind in KINDS:
         for name, measurement in _measurements(folder, kind, versions):
             entries[name].measurements[kind] = measurement
-    for name, result in _results(folder):
-        entries[name].scores[result.algorithm] = Score(versions.candidates, result)
+    for name, score in _scores(folder):
+        entries[name].scores[score.result.algorithm] = score
 
-    models = [
-        Ranker.model_validate_json(path.read_bytes())
-        for path in sorted(folder.glob("models/*.json"))
-    ]
-    older = (unpack_snapshot(path.read_bytes()) for path in folder.glob("snapshots/*.json.gz"))
-    snapshots = {each.id: each for each in (snapshot_of(entries.values(), versions), *older)}
-    if any(model.snapshot_id not in snapshots for model in models):
-        raise ValueError("Its tables are no longer the ones that its models learnt from")
+    models = [read_ranker(path.read_text("utf-8")) for path in sorted(folder.glob("models/*.json"))]
+    tables = snapshot_of(entries.values(), versions)
+    snapshots = {tables.id: tables} | {
+        path.name.partition(".")[0]: unpack_snapshot(path.read_bytes())
+        for path in folder.glob("snapshots/*.json.gz")
+    }
+    if missing := {model.snapshot_id for model in models} - snapshots.keys():
+        # Format 1 named its tables by a hash that only one release of pydantic can check.
+        if marker.format > 1 or len(missing) > 1:
+            raise ValueError("Its tables are no longer the ones that its models learnt from")
+        snapshots[missing.pop()] = tables
     return Metabase(list(entries.values()), models, snapshots)
 
 
@@ -165,14 +192,15 @@ def _measurements(
         yield name, Measurement(version_of(kind, versions), values)
 
 
-def _results(folder: Path) -> Iterator[tuple[str, CandidateResult]]:
+def _scores(folder: Path) -> Iterator[tuple[str, Score]]:
     rows_of_result = defaultdict(list)
     for row in _rows(folder, "scores"):
         rows_of_result[row["name"], row["algorithm"]].append(row)
     for (name, _), rows in rows_of_result.items():
-        folds = [row | {"roc_auc": row["roc_auc"] or None} for row in rows if row["fold"]]
+        folds = [{key: cell or None for key, cell in row.items()} for row in rows if row["fold"]]
         result = rows[0] | {"folds": folds, "reason": rows[0]["reason"] or None}
-        yield name, CandidateResult.model_validate(result)
+        # Format 1 had only the nine, all of version 1.
+        yield name, Score(rows[0].get("version", "1"), CandidateResult.model_validate(result))
 
 
 def _rows(folder: Path, table: str) -> Iterator[dict[str, str]]:

@@ -1,42 +1,52 @@
-"""A trained model as plain data: enough to refit it on its snapshot without another search."""
+"""A trained ranker as plain data: enough to refit it on its snapshot without another search."""
 
 import hashlib
-from functools import cached_property
-from typing import Any, Literal, Self
+import re
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.record import SelectorRecord
 from samo.ensemble.selection import SearchSettings, Selection
-from samo.metabase.snapshot import Versions
+from samo.errors import InputError
+from samo.metabase.snapshot import KnownDataset, Versions, content_digest
 from samo.tasks.metrics import MetricName
 
-
-def _optional(default: object, description: str, **limits: Any) -> Any:
-    """A field that JSON leaves out at its default, so that it changes no other model's id."""
-    return Field(
-        default, description=description, exclude_if=lambda value: value == default, **limits
-    )
+FORMAT = 2
 
 
 class TrainingSettings(SearchSettings, frozen=True):
-    similar_by: Literal["distance", "embedding"] = _optional(
-        "distance", "How an answer's similar datasets are found"
+    similar_by: Literal["distance", "embedding"] = Field(
+        default="distance", description="How an answer's similar datasets are found"
     )
-    probe_share: float = _optional(
-        1.0, "Run the probe only on about this share of tables, those that gain most", gt=0, le=1
+    probe_share: float = Field(
+        default=1.0,
+        description="Run the probe only on about this share of tables, those that gain most",
+        gt=0,
+        le=1,
     )
 
 
 class Plan(TrainingSettings, frozen=True):
-    """What to train. One model is active for each pair of `metric` and `probe`."""
+    """What to train. One ranker is active for each pair of `metric` and `probe`."""
 
     metric: MetricName = "accuracy"
     probe: bool = True
+    candidates: tuple[Algorithm, ...] = PAPER
 
     @property
     def gated(self) -> bool:
         return self.probe and self.probe_share < 1
+
+    def over(self, datasets: Sequence[KnownDataset]) -> Self:
+        """For every candidate that these can teach. The paper's recipe keeps to its nine."""
+        from samo.metabase.scores import measured_candidates  # brings NumPy
+
+        candidates = PAPER if self.recipe == "paper" else measured_candidates(datasets)
+        return self.model_copy(update={"candidates": candidates})
 
     def without_probe(self) -> Self:
         return self.model_copy(update={"probe": False, "probe_share": 1.0})
@@ -51,21 +61,29 @@ class HeldOutRecord(SelectorRecord, frozen=True):
 
     interval_coverage: float
     median_interval_width: float
-    probed_share: float | None = _optional(None, "Of the datasets, with a `probe_share` below 1")
-    embedding_regret: float | None = _optional(
-        None, "Of following the similar datasets, where an embedding finds them"
+    probed_share: float | None = Field(
+        default=None, description="Of the datasets, with a `probe_share` below 1"
     )
-    distance_regret: float | None = _optional(None, "The same, had plain distance found them")
+    embedding_regret: float | None = Field(
+        default=None, description="Of following the similar datasets, where an embedding finds them"
+    )
+    distance_regret: float | None = Field(
+        default=None, description="The same, had plain distance found them"
+    )
 
 
 class Ranker(BaseModel, frozen=True):
+    format: int = FORMAT
+    id: str = ""
     plan: Plan
     snapshot_id: str
     versions: Versions
     libraries: dict[str, str]
     held_out: HeldOutRecord
     blueprint: Selection
-    unprobed_blueprint: Selection | None = _optional(None, "For the tables that skip the probe")
+    unprobed_blueprint: Selection | None = Field(
+        default=None, description="For the tables that skip the probe"
+    )
     reference_merits: list[list[float]] = Field(
         description="For the snapshot's first datasets; a refit that differs has drifted"
     )
@@ -74,7 +92,17 @@ class Ranker(BaseModel, frozen=True):
         blueprints = filter(None, (self.blueprint, self.unprobed_blueprint))
         return list(zip(self.plan.parts(), blueprints, strict=True))
 
-    @cached_property
-    def id(self) -> str:
-        """Derived from the content, so a shipped model has one id in every database."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
+    def named(self) -> Self:
+        """With an id derived from the content, so that a shipped one has it in every database."""
+        return self.model_copy(update={"id": content_digest(self)[:12]})
+
+
+def read_ranker(text: str) -> Ranker:
+    ranker = Ranker.model_validate_json(text)
+    if ranker.format > FORMAT:
+        raise InputError("This ranker was trained by a newer samo. Upgrade samo to use it.")
+    if ranker.id:
+        return ranker
+    # Format 1 stored no id: it was the hash of this text, without the space between its tokens.
+    compact = re.sub(r'("(?:[^"\\]|\\.)*")|\s+', r"\1", text)
+    return ranker.model_copy(update={"id": hashlib.sha256(compact.encode()).hexdigest()[:12]})

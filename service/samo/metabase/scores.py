@@ -1,39 +1,76 @@
-"""A known dataset's score for each candidate, by any of the eight metrics."""
+"""Known datasets' scores by candidate's name, in any metric."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from samo.arrays import Floats
+from samo.arrays import Bools, Floats
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.metabase.snapshot import KnownDataset
-from samo.tasks.metrics import MetricName
+from samo.tasks.metrics import METRICS, MetricName
 
-TIME_PRICES = {"arr1": 0.1, "arr2": 0.01, "arr3": 0.001}
-"""The share of accuracy that each ARR metric would trade for a tenfold speed-up."""
+MIN_DATASETS = 15
 
 _MIN_ACCURACY = 1e-6
 _MIN_SECONDS = 1e-4
 _MIN_TIME_FACTOR = 0.05
 
 
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """By (dataset, candidate). A score is NaN where the candidate failed or is `unmeasured`."""
+
+    candidates: tuple[Algorithm, ...]
+    scores: Floats
+    unmeasured: Bools
+
+    @classmethod
+    def of(
+        cls,
+        datasets: Sequence[KnownDataset],
+        read: Callable[[KnownDataset], Mapping[Algorithm, float]],
+        candidates: Sequence[Algorithm],
+    ) -> Self:
+        rows = list(map(read, datasets))
+        scores = np.array([[row.get(name, np.nan) for name in candidates] for row in rows])
+        failed = [[n in d.tried and n not in d.seconds for n in candidates] for d in datasets]
+        return cls(tuple(candidates), scores, np.isnan(scores) & ~np.array(failed))
+
+    def filled(self) -> Floats:
+        """To learn from: an unmeasured candidate stands to the others as it does elsewhere."""
+        scores, known = self.scores.copy(), ~np.isnan(self.scores)
+        for row in np.flatnonzero(self.unmeasured.any(axis=1) & known.any(axis=1)):
+            levels = self.scores[:, known[row]].mean(axis=1)
+            leads = np.ma.masked_invalid(self.scores - levels[:, None]).mean(axis=0).filled(np.nan)
+            scores[row, self.unmeasured[row]] = (levels[row] + leads)[self.unmeasured[row]]
+        return scores
+
+
+def score_table(
+    datasets: Sequence[KnownDataset], metric: MetricName, candidates: Sequence[Algorithm] = PAPER
+) -> ScoreTable:
+    return ScoreTable.of(datasets, lambda dataset: metric_scores(dataset, metric), candidates)
+
+
 def metric_scores(dataset: KnownDataset, metric: MetricName) -> dict[Algorithm, float]:
     """Only the candidates that were measured."""
-    if metric not in TIME_PRICES:
-        return dataset.scores[metric]  # type: ignore[index]
-    accuracy = dataset.scores["accuracy"]
-    if len(accuracy) < 2:
-        return {}
-    seconds = np.array([dataset.seconds[algorithm] for algorithm in accuracy])
-    ratios = adjusted_ratio(np.array([*accuracy.values()]), seconds, TIME_PRICES[metric])
-    return dict(zip(accuracy, ratios.tolist(), strict=True))
+    scores, price = dataset.scores.get(METRICS[metric].measured_as, {}), METRICS[metric].time_price
+    if price is None or len(scores) < 2:
+        return scores if price is None else {}
+    seconds = np.array([dataset.seconds[algorithm] for algorithm in scores])
+    ratios = adjusted_ratio(np.array([*scores.values()]), seconds, price)
+    return dict(zip(scores, ratios.tolist(), strict=True))
 
 
-def score_matrix(datasets: Sequence[KnownDataset], metric: MetricName) -> Floats:
-    """Scores by (dataset, candidate); NaN where not measured."""
-    rows = (metric_scores(dataset, metric) for dataset in datasets)
-    return np.array([[row.get(name, np.nan) for name in PAPER] for row in rows])
+def measured_candidates(datasets: Sequence[KnownDataset]) -> tuple[Algorithm, ...]:
+    """Those of the catalogue that enough datasets have tried for a ranker to learn them."""
+    tries = Counter(name for dataset in datasets for name in dataset.tried)
+    return tuple(name for name in CATALOGUE if tries[name] >= min(MIN_DATASETS, len(datasets)))
 
 
 def adjusted_ratio(accuracy: Floats, seconds: Floats, time_price: float) -> Floats:

@@ -1,6 +1,7 @@
-"""What a model learns from: the meta-base at one moment."""
+"""What a ranker learns from: the meta-base at one moment."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Self
@@ -8,7 +9,8 @@ from typing import Self
 from pydantic import BaseModel
 
 from samo.catalogue.candidate import Algorithm
-from samo.evaluation.results import CANDIDATES_VERSION, CandidateResult
+from samo.catalogue.paper import PAPER
+from samo.evaluation.results import CandidateResult
 from samo.profiling.metafeatures.names import EXTRACTOR_VERSION
 from samo.profiling.probe.names import PROBE_VERSION
 from samo.tasks.metrics import QUALITY_METRICS, QualityMetric
@@ -22,11 +24,10 @@ class Versions(BaseModel, frozen=True):
 
     extractor: str = EXTRACTOR_VERSION
     probe: str = PROBE_VERSION
-    candidates: str = CANDIDATES_VERSION
 
 
 class KnownDataset(BaseModel, frozen=True):
-    """One benchmarked dataset. A candidate that was not measured is absent from the scores."""
+    """One benchmarked dataset. A candidate that failed, or was not `tried`, has no scores."""
 
     name: str
     family: str
@@ -34,6 +35,7 @@ class KnownDataset(BaseModel, frozen=True):
     probe: Values
     scores: dict[QualityMetric, dict[Algorithm, float]]
     seconds: dict[Algorithm, float]
+    tried: tuple[Algorithm, ...] = PAPER
 
     @classmethod
     def from_results(
@@ -55,6 +57,7 @@ class KnownDataset(BaseModel, frozen=True):
                 for metric in QUALITY_METRICS
             },
             seconds={r.algorithm: mean for r in ordered if (mean := r.mean_seconds()) is not None},
+            tried=tuple(result.algorithm for result in ordered),
         )
 
 
@@ -76,4 +79,10 @@ class Snapshot(BaseModel, frozen=True):
 
     @cached_property
     def id(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+        return content_digest(self)[:16]
+
+
+def content_digest(content: BaseModel) -> str:
+    """Not of pydantic's JSON, whose spelling of numbers differs between its releases."""
+    text = json.dumps(content.model_dump(), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()

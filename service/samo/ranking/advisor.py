@@ -67,7 +67,7 @@ class _Part:
     """One of a model's ensembles, and all that explains its rankings."""
 
     def __init__(self, datasets: Sequence[KnownDataset], plan: Plan, blueprint: Selection) -> None:
-        self._datasets = datasets
+        self._datasets, self._names = datasets, plan.candidates
         self._describer = Describer(datasets, plan)
         self.fitted = FittedEnsemble(self._describer, blueprint)
         self._member_pool = self.fitted.selector.member_pool
@@ -89,9 +89,9 @@ class _Part:
         case = self._describer.cases([features], [probe])
         forecast = self.fitted.forecast(case)
         order = np.argsort(-forecast.merits[0], kind="stable")
-        order = order[np.isin(np.array(PAPER)[order], candidates)]
+        order = order[np.isin(np.array(self._names)[order], candidates)]
         seconds = self._describer.timing.seconds([features], report.rows)[0]
-        ranking = _ranking(forecast, order, seconds)
+        ranking = _ranking(self._names, forecast, order, seconds)
         distances, metric = self._distances(case)[0], self._describer.plan.metric
         trial_accuracy = self._describer.trial_accuracy(features, probe)
         return Advice(
@@ -113,7 +113,7 @@ class _Part:
         return [
             SimilarDataset(
                 name=self._datasets[row].name,
-                best_algorithm=PAPER[np.nanargmax(scores[row])],
+                best_algorithm=self._names[np.nanargmax(scores[row])],
                 best_score=round(np.nanmax(scores[row]), 4),
                 distance=round(distances[row], 3),
             )
@@ -138,7 +138,7 @@ class _Part:
                 feature=NAMES[at],
                 value=features[NAMES[at]],
                 typical=typical[NAMES[at]],
-                favours=PAPER[order[moves[at].argmax()]],
+                favours=self._names[order[moves[at].argmax()]],
                 effect=round(effects[at] / effects.sum(), 4),
             )
             for at in np.argsort(-effects, kind="stable")[:_LISTED]
@@ -146,12 +146,14 @@ class _Part:
         ]
 
 
-def _ranking(forecast: Forecast, order: Ints, seconds: Floats) -> list[RankedAlgorithm]:
+def _ranking(
+    names: Sequence[Algorithm], forecast: Forecast, order: Ints, seconds: Floats
+) -> list[RankedAlgorithm]:
     chances = forecast.probability_best[0].clip(min=1e-12)
     return [
         RankedAlgorithm(
             rank=rank,
-            algorithm=PAPER[at],
+            algorithm=names[at],
             expected_score=round(forecast.expected[0, at], 5),
             interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
             probability_best=round(chances[at] / chances[order].sum(), 7),

@@ -7,7 +7,6 @@ from concurrent.futures import as_completed
 import numpy as np
 
 from samo.arrays import Bools, Floats, Fold
-from samo.catalogue.paper import PAPER
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import regret_of
 from samo.ensemble.judging import judge, mean_interval, regret_of_picks
@@ -17,9 +16,9 @@ from samo.ensemble.selector import whole_pool
 from samo.execution.backlog import Progress
 from samo.execution.pool import Pool
 from samo.metabase.ranker import Plan
-from samo.metabase.scores import metric_scores, score_matrix
+from samo.metabase.scores import metric_scores
 from samo.metabase.snapshot import KnownDataset, Snapshot
-from samo.ranking.inputs import Describer, family_codes
+from samo.ranking.inputs import Describer, family_codes, plan_scores
 from samo.ranking.scorecard import DatasetOutcome, Evaluation, Lead, Summary, Uncertainty
 from samo.ranking.training import (
     fit_fold,
@@ -50,13 +49,14 @@ def evaluate(
 ) -> Evaluation:
     datasets = training_datasets(snapshot, metric)
     folds = outer_folds(datasets)
-    plans = [Plan(**dict(settings), metric=metric, probe=probe) for probe in (True, False)]
-    futures = [[pool.submit(_ours, datasets, fold, plan) for fold in folds] for plan in plans]
-    futures.append([pool.submit(_rivals, datasets, fold, metric) for fold in folds])
+    plan = Plan(**dict(settings), metric=metric).over(datasets)
+    plans = [plan, plan.without_probe()]
+    futures = [[pool.submit(_ours, datasets, fold, each) for fold in folds] for each in plans]
+    futures.append([pool.submit(_rivals, datasets, fold, plan) for fold in folds])
     for done, _ in enumerate(as_completed(f for row in futures for f in row), start=1):
         progress(done / len(futures) / len(folds))
 
-    merits = {"single_best": single_best_merits(score_matrix(datasets, metric), folds)}
+    merits = {"single_best": single_best_merits(plan_scores(datasets, plan).filled(), folds)}
     forecasts = {}
     for row in futures:
         fold_merits, fold_forecasts = zip(*(future.result() for future in row), strict=True)
@@ -71,12 +71,12 @@ def evaluate(
             DatasetOutcome(
                 name=dataset.name,
                 fold=fold_of[row],
-                picks={name: PAPER[own[row].argmax()] for name, own in merits.items()},
+                picks={name: plan.candidates[own[row].argmax()] for name, own in merits.items()},
                 scores=metric_scores(dataset, metric),
             )
             for row, dataset in enumerate(datasets)
         ],
-        summary=_summarise(datasets, metric, merits, forecasts),
+        summary=_summarise(datasets, plan, merits, forecasts),
     )
 
 
@@ -89,9 +89,9 @@ def _ours(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> FoldOutco
     return merits, {f"samo{suffix}": forecast}
 
 
-def _rivals(datasets: Sequence[KnownDataset], fold: Fold, metric: MetricName) -> FoldOutcome:
+def _rivals(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> FoldOutcome:
     train, test = ([datasets[row] for row in rows] for rows in fold)
-    describer = Describer(train, Plan(recipe="paper", metric=metric, probe=False))
+    describer = Describer(train, plan.model_copy(update={"recipe": "paper", "probe": False}))
     cases = describer.known_cases(test)
     # The probe's ties go to the candidate that is better on average.
     probe = describer.probe_estimates(test) + 1e-7 * single_best(describer.scored, cases)
@@ -101,15 +101,15 @@ def _rivals(datasets: Sequence[KnownDataset], fold: Fold, metric: MetricName) ->
 
 def _summarise(
     datasets: Sequence[KnownDataset],
-    metric: MetricName,
+    plan: Plan,
     merits: dict[str, Floats],
     forecasts: dict[str, Forecast],
 ) -> Summary:
-    regret, families = regret_of(score_matrix(datasets, metric)), family_codes(datasets)
+    regret, families = regret_of(plan_scores(datasets, plan).filled()), family_codes(datasets)
     ours = regret_of_picks(merits["samo"], regret)
     leads = {name: regret_of_picks(own, regret) - ours for name, own in merits.items()}
     return Summary(
-        metric=metric,
+        metric=plan.metric,
         standings={
             group: {
                 name: judge(own[rows], merits["single_best"][rows], regret[rows], families[rows])
@@ -124,7 +124,7 @@ def _summarise(
             if name != "samo"
         },
         uncertainty={
-            name: _uncertainty(forecast, datasets, metric) for name, forecast in forecasts.items()
+            name: _uncertainty(forecast, datasets, plan) for name, forecast in forecasts.items()
         },
     )
 
@@ -140,10 +140,8 @@ def _groups(datasets: Sequence[KnownDataset]) -> dict[str, Bools]:
     }
 
 
-def _uncertainty(
-    forecast: Forecast, datasets: Sequence[KnownDataset], metric: MetricName
-) -> Uncertainty:
-    scores, record = score_matrix(datasets, metric), record_of(forecast, datasets, metric)
+def _uncertainty(forecast: Forecast, datasets: Sequence[KnownDataset], plan: Plan) -> Uncertainty:
+    scores, record = plan_scores(datasets, plan).filled(), record_of(forecast, datasets, plan)
     best = regret_of(scores) == 0
     top = np.arange(len(datasets)), forecast.merits.argmax(axis=1)
     return Uncertainty(

@@ -10,7 +10,7 @@ from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import Cases
 from samo.ensemble.selection import Selection
 from samo.ensemble.selector import Selector
-from samo.metabase.scores import TIME_PRICES, metric_scores
+from samo.metabase.scores import metric_scores
 from samo.metabase.snapshot import KnownDataset, Snapshot
 from samo.ranking.inputs import Describer
 from samo.tasks.metrics import MetricName
@@ -27,8 +27,8 @@ class FittedEnsemble:
     def forecast(self, cases: Cases) -> Forecast:
         """With scores and intervals held to the metric's range."""
         raw = self.selector.forecast(cases)
-        ceiling = np.inf if self.describer.plan.metric in TIME_PRICES else 1
-        expected, low, high = (part.clip(0, ceiling) for part in (raw.expected, raw.low, raw.high))
+        bounds = self.describer.metric.bounds
+        expected, low, high = (part.clip(*bounds) for part in (raw.expected, raw.low, raw.high))
         return replace(raw, expected=expected, low=low, high=high)
 
     def forecast_known(self, datasets: Sequence[KnownDataset]) -> Forecast:

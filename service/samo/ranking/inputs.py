@@ -6,21 +6,20 @@ import numpy as np
 
 from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.paper import PAPER
 from samo.ensemble.cases import Cases, ScoredCases, centred, merit_of, regret_of
 from samo.metabase.ranker import Plan
-from samo.metabase.scores import TIME_PRICES, adjusted_ratio, score_matrix
+from samo.metabase.scores import ScoreTable, adjusted_ratio, score_table
 from samo.metabase.snapshot import KnownDataset, Values
 from samo.profiling.metafeatures.names import FAMILIES, NAMES
 from samo.profiling.probe.names import SCOUTED, WITH_GAINS
 from samo.ranking.contrasts import Columns, contrasts, landmark_accuracies
-from samo.ranking.readings import matrix_of, probe_gains, probe_scores, probe_shortfalls
+from samo.ranking.readings import ProbeReadings, matrix_of
 from samo.ranking.timing import Timing
+from samo.tasks.classification import CLASSIFICATION
+from samo.tasks.metrics import METRICS
 
 _SIZES = ("nr_inst", "nr_attr", "nr_class", "attr_to_inst")
 _TYPICAL_ROWS = 1_000
-# Even a perfect score is uncertain.
-_MIN_VARIANCE = 0.002
 _EVEN_DEFERENCE_NOISE = 0.025
 
 
@@ -29,11 +28,13 @@ class Describer:
 
     def __init__(self, datasets: Sequence[KnownDataset], plan: Plan) -> None:
         self.plan = plan
-        self.timing = Timing(datasets)
-        self._quality = "accuracy" if plan.metric in TIME_PRICES else plan.metric
+        self.timing = Timing(datasets, plan.candidates)
+        self.metric = METRICS[plan.metric]
+        self._quality = self.metric.measured_as
+        self._probe = ProbeReadings(plan.candidates)
         cases, names = self._describe(*_measurements(datasets))
         key = [plan.recipe != "paper" and (n in _SIZES or n not in NAMES) for n in names]
-        scores = score_matrix(datasets, plan.metric)
+        scores = plan_scores(datasets, plan).filled()
         self.scored = ScoredCases(
             cases, scores, family_codes(datasets), names, np.array(key), _groups(names)
         )
@@ -47,7 +48,7 @@ class Describer:
     def probe_estimates(self, datasets: Sequence[KnownDataset]) -> Floats:
         """The probe's own estimate of the plan's metric, by (dataset, candidate)."""
         features, probes = _measurements(datasets)
-        return self._in_plan_metric(probe_scores(probes, self._quality), features)
+        return self._in_plan_metric(self._probe.scores(probes, self._quality), features)
 
     def trial_accuracy(self, features: Values, probe: Values) -> float:
         """The best accuracy among the scouts or, without the probe, the landmarks."""
@@ -62,7 +63,7 @@ class Describer:
 
         quality = self._trial_scores(columns, probes, self._quality)
         estimates, best = self._in_plan_metric(quality, features), quality.max(axis=1)
-        noise = np.sqrt(np.maximum(best * (1 - best), _MIN_VARIANCE) / columns["nr_inst"])
+        noise = CLASSIFICATION.noise(best, columns["nr_inst"])
 
         size = np.log(columns["nr_inst"] / _TYPICAL_ROWS)
         merit = merit_of(regret_of(estimates), noise)
@@ -71,8 +72,10 @@ class Describer:
         if self.plan.probe:
             more_clues, more_columns = self._read_probe(probes, noise)
             clues += more_clues
-            columns |= more_columns | _by_candidate("merit", merit, SCOUTED) | {"probe.best": best}
-            doubts.append(probe_shortfalls(probes).mean(axis=1))
+            columns |= (
+                more_columns | self._by_candidate("merit", merit, SCOUTED) | {"probe.best": best}
+            )
+            doubts.append(self._probe.shortfalls(probes).mean(axis=1))
 
         cases = Cases(
             features=np.column_stack([*columns.values()]),
@@ -87,22 +90,28 @@ class Describer:
 
     def _trial_scores(self, columns: Columns, probes: Sequence[Values], metric: str) -> Floats:
         if self.plan.probe:
-            return probe_scores(probes, metric)
+            return self._probe.scores(probes, metric)
         best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
-        return np.tile(best_landmark[:, None], len(PAPER))
+        return np.tile(best_landmark[:, None], len(self.plan.candidates))
 
     def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
         """What the probe adds to its estimate: second opinions, and how much training was cut."""
         others = [metric for metric in ("accuracy", "f1", "roc_auc") if metric != self._quality]
-        opinions = [merit_of(regret_of(probe_scores(probes, metric)), noise) for metric in others]
-        gains, shortfalls = probe_gains(probes, self._quality), probe_shortfalls(probes)
+        opinions = [
+            merit_of(regret_of(self._probe.scores(probes, metric)), noise) for metric in others
+        ]
+        gains, shortfalls = self._probe.gains(probes, self._quality), self._probe.shortfalls(probes)
         relative_gains = np.tanh(gains / (0.02 + 2 * noise[:, None]))
         columns = (
-            _by_candidate(f"{others[-1]}_merit", opinions[-1], SCOUTED)
-            | _by_candidate("gain", gains, WITH_GAINS)
-            | _by_candidate("shortfall", shortfalls, ("rf", "svm", "mlp"))
+            self._by_candidate(f"{others[-1]}_merit", opinions[-1], SCOUTED)
+            | self._by_candidate("gain", gains, WITH_GAINS)
+            | self._by_candidate("shortfall", shortfalls, ("rf", "svm", "mlp"))
         )
         return [*opinions, relative_gains, shortfalls, relative_gains * shortfalls], columns
+
+    def _by_candidate(self, what: str, values: Floats, wanted: Sequence[Algorithm]) -> Columns:
+        columns = dict(zip(self.plan.candidates, values.T, strict=True))
+        return {f"probe.{name}.{what}": columns[name] for name in wanted if name in columns}
 
     def _deference(self, noise: Floats) -> Floats:
         """On a tiny table the probe trains in full and errs by chance, which nothing corrects."""
@@ -111,9 +120,13 @@ class Describer:
         return np.zeros_like(noise)
 
     def _in_plan_metric(self, quality: Floats, features: Sequence[Values]) -> Floats:
-        if self.plan.metric not in TIME_PRICES:
+        if self.metric.time_price is None:
             return quality
-        return adjusted_ratio(quality, self.timing.seconds(features), TIME_PRICES[self.plan.metric])
+        return adjusted_ratio(quality, self.timing.seconds(features), self.metric.time_price)
+
+
+def plan_scores(datasets: Sequence[KnownDataset], plan: Plan) -> ScoreTable:
+    return score_table(datasets, plan.metric, plan.candidates)
 
 
 def family_codes(datasets: Sequence[KnownDataset]) -> Ints:
@@ -136,7 +149,3 @@ def _measurements(datasets: Sequence[KnownDataset]) -> tuple[list[Values], list[
 
 def _by_name(features: Sequence[Values]) -> Columns:
     return dict(zip(NAMES, matrix_of(features, NAMES).T, strict=True))
-
-
-def _by_candidate(what: str, values: Floats, candidates: Sequence[Algorithm]) -> Columns:
-    return {f"probe.{name}.{what}": values[:, PAPER.index(name)] for name in candidates}

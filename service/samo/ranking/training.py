@@ -14,24 +14,23 @@ from samo.ensemble.search import search
 from samo.errors import InputError
 from samo.execution.backlog import Progress
 from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
-from samo.metabase.scores import score_matrix
+from samo.metabase.scores import MIN_DATASETS
 from samo.metabase.snapshot import KnownDataset, Snapshot
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
-from samo.ranking.inputs import Describer, family_codes
+from samo.ranking.inputs import Describer, family_codes, plan_scores
 from samo.ranking.similar import embedded_distances, neighbour_merits, plain_distances
 from samo.tasks.metrics import MetricName
 
 OUTER_FOLDS = 5
 
-_MIN_DATASETS = 15
 _MIN_FAMILIES = 10
 # The same for every plan, so that any two can be compared fold by fold.
 _OUTER_SEED = 2027
 _LIBRARIES = ("numpy", "scipy", "sklearn", "xgboost", "lightgbm")
 
 
-def train_model(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: None) -> Ranker:
+def train_ranker(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: None) -> Ranker:
     """`progress` hears the finished share between generations, and may raise to cancel."""
     datasets = training_datasets(snapshot, plan.metric)
     last = OUTER_FOLDS / (OUTER_FOLDS + 1)
@@ -55,7 +54,7 @@ def train_model(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: N
         blueprint=fitted[0].blueprint,
         unprobed_blueprint=fitted[1].blueprint if plan.gated else None,
         reference_merits=reference_merits(*fitted).round(6).tolist(),
-    )
+    ).named()
 
 
 def regret_on(snapshot: Snapshot, model: Ranker, progress: Progress = lambda _: None) -> float:
@@ -69,9 +68,9 @@ def regret_on(snapshot: Snapshot, model: Ranker, progress: Progress = lambda _: 
 def training_datasets(snapshot: Snapshot, metric: MetricName) -> list[KnownDataset]:
     datasets = usable_datasets(snapshot, metric)
     families = len({dataset.family for dataset in datasets})
-    if len(datasets) < _MIN_DATASETS or families < _MIN_FAMILIES:
+    if len(datasets) < MIN_DATASETS or families < _MIN_FAMILIES:
         raise InputError(
-            f"Training needs {_MIN_DATASETS} measured datasets in {_MIN_FAMILIES} families, and the"
+            f"Training needs {MIN_DATASETS} measured datasets in {_MIN_FAMILIES} families, and the"
             f" meta-base has {len(datasets)} in {families}. Add more with `samo metabase add`."
         )
     return datasets
@@ -109,12 +108,11 @@ def single_best_merits(scores: Floats, folds: Sequence[Fold]) -> Floats:
     return in_dataset_order(parts, folds)
 
 
-def record_of(
-    forecast: Forecast, datasets: Sequence[KnownDataset], metric: MetricName
-) -> HeldOutRecord:
-    scores = score_matrix(datasets, metric)
+def record_of(forecast: Forecast, datasets: Sequence[KnownDataset], plan: Plan) -> HeldOutRecord:
+    table = plan_scores(datasets, plan)
+    scores = table.filled()
     single_best = single_best_merits(scores, outer_folds(datasets))
-    measured = ~np.isnan(scores)
+    measured = ~np.isnan(table.scores)
     covered = (forecast.low <= scores) & (scores <= forecast.high)
     return HeldOutRecord(
         **dict(judge(forecast.merits, single_best, regret_of(scores), family_codes(datasets))),
@@ -148,7 +146,7 @@ def _held_out(datasets: Sequence[KnownDataset], plan: Plan, progress: Progress) 
         regrets = np.concatenate(neighbours).mean(axis=0).tolist()
         options["embedding_regret"], options["distance_regret"] = regrets
     forecast = joined(forecasts, [fold for _, fold in trials])
-    return record_of(forecast, datasets, plan.metric).model_copy(update=options)
+    return record_of(forecast, datasets, plan).model_copy(update=options)
 
 
 def _routed(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> list[tuple[Plan, Fold]]:
@@ -165,7 +163,7 @@ def _routed(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> list[tu
 def _neighbour_regrets(fitted: FittedEnsemble, test: Sequence[KnownDataset]) -> Floats:
     """Of following each dataset's neighbours: those in the embedding, then those by distance."""
     member_pool, plan = fitted.selector.member_pool, fitted.describer.plan
-    cases, regret = fitted.describer.known_cases(test), regret_of(score_matrix(test, plan.metric))
+    cases, regret = fitted.describer.known_cases(test), regret_of(plan_scores(test, plan).filled())
     return np.column_stack(
         [
             regret_of_picks(neighbour_merits(member_pool, distances(cases)), regret)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from samo.ensemble.selection import RecipeName
 from samo.errors import NotFoundError
 from samo.metabase.entries import pack_snapshot, unpack_snapshot
-from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
+from samo.metabase.ranker import HeldOutRecord, Plan, Ranker, read_ranker
 from samo.metabase.snapshot import Snapshot
 from samo.store.database import upsert
 from samo.store.paging import BY_AGE, Page, PageQuery
@@ -42,14 +42,15 @@ _ACTIVE_ID = sa.select(active_models.c.model_id).filter_by(
 
 def save(connection: Connection, version_id: str, model: Ranker, snapshot: Snapshot) -> None:
     """Does nothing if the version is already there."""
-    if not _exists(connection, snapshots, snapshot.id):
-        upsert(connection, snapshots, [{"id": snapshot.id, "content": pack_snapshot(snapshot)}])
+    if not _exists(connection, snapshots, model.snapshot_id):
+        packed = {"id": model.snapshot_id, "content": pack_snapshot(snapshot)}
+        upsert(connection, snapshots, [packed])
     if not _exists(connection, models, version_id):
         connection.execute(
             models.insert().values(
                 id=version_id,
                 created_at=datetime.now(UTC),
-                snapshot_id=snapshot.id,
+                snapshot_id=model.snapshot_id,
                 plan=model.plan.model_dump_json(),
                 held_out=model.held_out.model_dump_json(),
                 content=model.model_dump_json(),
@@ -90,7 +91,7 @@ def active(connection: Connection) -> dict[str, Ranker]:
 
 def load(connection: Connection, version_id: str) -> Ranker:
     content = connection.scalar(sa.select(models.c.content).filter_by(id=version_id))
-    return Ranker.model_validate_json(content or _raise_unknown(version_id))
+    return read_ranker(content or _raise_unknown(version_id))
 
 
 def load_snapshot(connection: Connection, snapshot_id: str) -> Snapshot:

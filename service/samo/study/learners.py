@@ -13,7 +13,7 @@ from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.problem import INNER_FOLDS
 from samo.ensemble.rivals import paper_learners
 from samo.metabase.ranker import Plan
-from samo.metabase.scores import score_matrix
+from samo.metabase.scores import score_table
 from samo.metabase.snapshot import KnownDataset
 from samo.ranking.inputs import Describer, family_codes
 from samo.ranking.training import fit_fold
@@ -49,7 +49,7 @@ class Picks(BaseModel, frozen=True):
 
 def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findings:
     picks = _all_picks(datasets, design, runs)
-    regret = {metric: regret_of(score_matrix(datasets, metric)) for metric in design.metrics}
+    regret = {metric: regret_of(score_table(datasets, metric).scores) for metric in design.metrics}
     lost = {
         key: regret[key[1]][np.arange(len(datasets)), by_seed] for key, by_seed in picks.items()
     }

@@ -17,7 +17,7 @@ from samo.app.verifying import VerifyRequest
 from samo.jobs import queue
 from samo.metabase.entries import Entry, Measurement, pack_snapshot, snapshot_of
 from samo.metabase.ranker import Plan
-from samo.ranking.training import train_model
+from samo.ranking.training import train_ranker
 from samo.settings import Settings
 from samo.store import datasets, files, keys, rankers, schema
 from samo.tables.options import Limits, ReadOptions
@@ -30,7 +30,7 @@ def populate(service, folder):
     own = make_entry(0, name="own")
     features = {"features": Measurement.entering("features", {"nr_inst": 80})}
     with service.database.writing() as connection:
-        rankers.save(connection, "own", train_model(snapshot, Plan(**TINY_SEARCH)), snapshot)
+        rankers.save(connection, "own", train_ranker(snapshot, Plan(**TINY_SEARCH)), snapshot)
         rankers.activate(connection, "own")
         datasets.save(connection, [Entry(own.info, features, {"nb": own.scores["nb"]})])
         files.put(connection, schema.samples, "own", io.BytesIO(b"a,b"))
