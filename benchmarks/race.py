@@ -17,10 +17,9 @@ import numpy as np
 import pandas as pd
 
 from samo import bundled
-from samo.catalogue.paper import PAPER
+from samo.catalogue.paper import NINE, PAPER
 from samo.evaluation.race import race
 from samo.evaluation.referee import Entrant, Referee
-from samo.evaluation.standings import REFERENCES
 from samo.evaluation.trials import lay_out
 from samo.execution.pool import LocalPool, use_one_thread
 from samo.metabase.entries import snapshot_of
@@ -71,7 +70,7 @@ class Strangers:
         forecast = model.forecast_known([known])
         seconds = model.describer.timing.seconds([known.features])[0]
         return [
-            Entrant(PAPER[at], float(forecast.expected[0, at]), float(seconds[at]))
+            Entrant(NINE[at], float(forecast.expected[0, at]), float(seconds[at]))
             for at in np.argsort(-forecast.merits[0], kind="stable")
         ]
 
@@ -94,9 +93,11 @@ def run_race(dataset: Dataset, entrants: list[Entrant]) -> dict:
         referee = Referee(lay_out(shuffled(dataset), PLAN.metric, Path(folder)), entrants)
         standings = race(InlinePool(), referee)
     return {
-        "predicted": entrants[0].algorithm,
+        "predicted": entrants[0].candidate.name,
         "standings": standings.model_dump(mode="json"),
-        "reference_seconds": sum(t.seconds for name in REFERENCES for t in referee.trials[name]),
+        "reference_seconds": sum(
+            t.seconds for name in referee.references for t in referee.trials[name]
+        ),
         "process_seconds": time.process_time() - started,
     }
 

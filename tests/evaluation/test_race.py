@@ -29,7 +29,7 @@ def rings(rows):
 
 
 def referee_for(split, folder, names, metric="accuracy", **options):
-    entrants = [Entrant(name, 0.8, 1) for name in names]
+    entrants = [Entrant(CATALOGUE[name], 0.8, 1) for name in names]
     return Referee(lay_out(split, metric, folder), entrants, **options)
 
 
@@ -58,7 +58,9 @@ def test_an_exhaustive_race_gives_the_scores_of_the_metabase(tmp_path, metric):
 
 def test_the_jackknife_finds_the_binomial_noise(tmp_path):
     course = lay_out(shuffled(rings(5000)), "accuracy", tmp_path)
-    estimate = Estimate.of(course, [run_trial(course, "lr", n) for n in range(len(course.stages))])
+    estimate = Estimate.of(
+        course, [run_trial(course, CATALOGUE["lr"], n) for n in range(len(course.stages))]
+    )
     assert estimate.variance == pytest.approx(estimate.mean * (1 - estimate.mean) / 1000, rel=0.5)
 
 
@@ -85,7 +87,7 @@ def test_a_failure_spoils_nothing_else(tmp_path):
 
 def test_a_fit_that_cannot_finish_is_not_started(tmp_path, monkeypatch):
     def estimate(referee, runner):
-        return 1e6 * (runner == "knn") * len(referee.trials[runner])
+        return 1e6 * (runner.name == "knn") * len(referee.trials[runner])
 
     monkeypatch.setattr(racing, "_next_seconds", estimate)
     referee = referee_for(shuffled(rings(2000)), tmp_path, ["knn", "lr"])
@@ -97,7 +99,11 @@ class StuckPool(LocalPool):
     """Its forests never finish."""
 
     def submit(self, work, seconds=None):
-        return super().submit(time.sleep, 3600) if "rf" in work.args else super().submit(work)
+        return (
+            super().submit(time.sleep, 3600)
+            if CATALOGUE["rf"] in work.args
+            else super().submit(work)
+        )
 
 
 def test_the_deadline_stops_a_running_fit_and_the_best_so_far_stands(tmp_path, monkeypatch):

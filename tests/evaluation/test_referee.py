@@ -1,11 +1,14 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.evidence import BLOCKS, Course, Estimate, Stage, Trial
 from samo.evaluation.referee import Entrant, Referee
 from samo.metabase.scores import adjusted_ratio
+from samo.tasks.metrics import METRICS, Metric
 
 STAGES = (Stage(500, 2000, True), Stage(2000, 4000, True), *[Stage(8000, 2000, False)] * 5)
 COURSE = Course(None, "accuracy", "shuffled", STAGES, decisive=True)
@@ -13,26 +16,27 @@ ZIGZAG = np.resize([1.0, -1.0], BLOCKS) / math.sqrt(BLOCKS - 1)
 
 
 def referee_of(*names, course=COURSE, **options):
-    return Referee(course, [Entrant(name, 0.9, 1) for name in names], **options)
+    return Referee(course, [Entrant(CATALOGUE[name], 0.9, 1) for name in names], **options)
 
 
 def play(referee, curves, noise=0.002):
     """A curve gives a score for each stage, and its last goes on."""
     while due := referee.next_round():
         for runner in due:
-            curve, stage = curves.get(runner, [0.5]), len(referee.trials[runner])
+            curve, stage = curves.get(runner.name, [0.5]), len(referee.trials[runner])
             if (score := curve[min(stage, len(curve) - 1)]) in ("failed", "timed_out"):
                 referee.halt(runner, score, "Because.")
             else:
-                shuffled = np.random.default_rng(list(runner.encode())).permutation(ZIGZAG)
-                seconds = 10 if runner == "mlp" else 0.1
+                shuffled = np.random.default_rng(list(runner.name.encode())).permutation(ZIGZAG)
+                seconds = 10 if runner.name == "mlp" else 0.1
                 referee.trials[runner].append(Trial(score, noise * shuffled, seconds))
     standings = referee.standings()
     return standings, {row.algorithm: row for row in (*standings.results, *standings.references)}
 
 
 def test_the_first_round_is_everyone_in_predicted_order():
-    assert referee_of("svm", "nb", "rf").next_round() == ["svm", "nb", "rf", "majority", "lightgbm"]
+    due = referee_of("svm", "nb", "rf").next_round()
+    assert [runner.name for runner in due] == ["svm", "nb", "rf", "majority", "lightgbm"]
 
 
 def test_a_hopeless_candidate_is_dropped_and_the_survivor_runs_one_fold():
@@ -87,9 +91,10 @@ def test_a_timed_out_leader_keeps_its_score_while_the_others_grow(later, winner)
 
 
 def test_no_prediction_drops_a_candidate_that_is_clearly_ahead_at_its_size():
-    referee = Referee(COURSE, [Entrant("knn", 0.9, 1), Entrant("svm", 0.1, 1)])
-    referee.trials["knn"] = [Trial(score, 0.002 * ZIGZAG) for score in (0.7, 0.8, 0.9)]
-    referee.trials["svm"] = [Trial(0.77, -0.002 * ZIGZAG)]
+    knn, svm = CATALOGUE["knn"], CATALOGUE["svm"]
+    referee = Referee(COURSE, [Entrant(knn, 0.9, 1), Entrant(svm, 0.1, 1)])
+    referee.trials[knn] = [Trial(score, 0.002 * ZIGZAG) for score in (0.7, 0.8, 0.9)]
+    referee.trials[svm] = [Trial(0.77, -0.002 * ZIGZAG)]
     assert {row.algorithm: row.status for row in referee.standings().results}["svm"] == "running"
 
 
@@ -97,6 +102,36 @@ def test_a_reference_cannot_win():
     standings, rows = play(referee_of("nb"), {"nb": [0.6], "lightgbm": [0.9]})
     assert standings.winner == "nb"
     assert rows["lightgbm"].behind == pytest.approx(-0.3)
+
+
+def test_a_candidate_may_share_its_name_with_a_reference():
+    namesake = Entrant(replace(CATALOGUE["rf"], name="lightgbm"), 0.9, 1)
+    standings, _ = play(Referee(COURSE, [namesake]), {"lightgbm": [0.9]})
+    assert (standings.winner, standings.results[0].score) == ("lightgbm", 0.9)
+    assert [row.algorithm for row in standings.references] == ["majority", "lightgbm"]
+
+
+@pytest.mark.parametrize("unit", [0.001, 1, 1000])
+def test_a_loss_races_as_accuracy_does_in_any_unit(monkeypatch, unit):
+    loss = Metric("loss", higher_is_better=False, bounds=(0, math.inf))
+    monkeypatch.setitem(METRICS, "loss", loss)
+    curves = {"lr": [0.85, 0.86], "mlp": [0.82, 0.855, 0.9], "nb": [0.6], "lda": [0.84, 0.85]}
+    expected, _ = play(referee_of(*curves), curves)
+
+    entrants = [Entrant(CATALOGUE[name], 0.1 * unit, 1) for name in curves]
+    referee = Referee(replace(COURSE, metric="loss", span=unit), entrants)
+    signed = {name: [(score - 1) * unit for score in curve] for name, curve in curves.items()}
+    standings, _ = play(referee, signed, noise=0.002 * unit)
+    for ours, theirs in zip(standings.results, expected.results, strict=True):
+        assert (ours.algorithm, ours.rows, ours.tied) == (
+            theirs.algorithm,
+            theirs.rows,
+            theirs.tied,
+        )
+        assert (ours.score, ours.behind) == pytest.approx(
+            (unit * (1 - theirs.score), unit * theirs.behind)
+        )
+        assert ours.interval[0] < ours.score < ours.interval[1]
 
 
 def test_before_any_result_there_is_no_winner():

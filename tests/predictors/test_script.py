@@ -69,7 +69,9 @@ def test_a_script_reproduces_the_exhaustive_score(run, table, algorithm, metric)
 def test_a_script_uses_the_folds_of_the_race(run, tmp_path, column):
     options = SplitOptions(target=TARGET, **column)
     course = lay_out(read_split(tmp_path / "table.csv", options), "f1", tmp_path)
-    [raced] = race(InlinePool(), Referee(course, [Entrant("lr", 1, 1)], exhaustive=True)).results
+    [raced] = race(
+        InlinePool(), Referee(course, [Entrant(CATALOGUE["lr"], 1, 1)], exhaustive=True)
+    ).results
     assert run("lr", "f1", options) == pytest.approx(raced.score, abs=1e-6)
 
 

@@ -107,5 +107,7 @@ def test_a_database_of_each_released_schema_opens_whole(dump, database_url, tmp_
         answer = Recommendation.model_validate_json(service.past_answer(entry.id, key_id))
     assert (dataset.name, version.active, key_id) == ("own", True, "key-1")
     assert answer.verification.job_id == claim.id
+    assert answer.verdict.startswith(f"Start with {answer.ranking[0].algorithm}.")
+    assert (answer.task, answer.verification.verdict) == ("classification", "Measuring.")
     assert VerifyRequest.model_validate(claim.request).ranking == answer.ranking
     assert (tmp_path / "upload").read_text() == (tmp_path / "sample").read_text() == "a,b"

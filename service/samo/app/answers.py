@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
-from samo.app import display
+from samo.app import display, verdicts
 from samo.app.measuring import Measurements, Numbers, Profile
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import Algorithms
@@ -71,6 +71,7 @@ class AnsweringModel(BaseModel, frozen=True):
 class _Heading(BaseModel, frozen=True):
     id: str
     created_at: datetime
+    task: str = "classification"
     metric: MetricName
     model: AnsweringModel
 
@@ -78,8 +79,16 @@ class _Heading(BaseModel, frozen=True):
 class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
     verification: Verification | None = Field(default=None, description="Measurements, on request")
 
-    def verified_by(self, verification: Verification) -> Self:
-        return self.model_copy(update={"verification": verification})
+    @computed_field(description="The prediction in words")  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> str:
+        return verdicts.predicted(self)
+
+    def verified_by(self, race: Verification) -> Self:
+        verdict = verdicts.measured(race, self.ranking[0].algorithm)
+        return self.model_copy(
+            update={"verification": race.model_copy(update={"verdict": verdict})}
+        )
 
     def to_frame(self) -> Any:
         """The ranking as a pandas DataFrame, one row for each algorithm."""

@@ -1,4 +1,4 @@
-"""A recommendation in a console, in a notebook and in a figure."""
+"""A recommendation as lines and tables of text, and those in a console, a notebook or a figure."""
 
 from html import escape
 from typing import TYPE_CHECKING
@@ -6,18 +6,87 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from samo.app.answers import Recommendation
+    from samo.app.answers import MetaFeatures, Recommendation
+    from samo.evaluation.standings import RaceRow
     from samo.ranking.advice import RankedAlgorithm
+    from samo.store.verifications import Verification
 
 _PREDICTED = "#7566e0"
 _BAR_WIDTH = 200
 
+Rows = list[tuple[str, ...]]
+"""A table, with its header first."""
+
+
+def heading(answer: "MetaFeatures") -> str:
+    table = answer.dataset
+    used = sum(column.used for column in table.columns)
+    return (
+        f"{table.name}: {table.rows:,} rows, {used:,} of {len(table.columns):,} columns used, "
+        f"{table.classes:,} classes of {table.target}"
+    )
+
+
+def ranking(answer: "Recommendation") -> Rows:
+    def cells(row: "RankedAlgorithm") -> tuple[str, ...]:
+        return (
+            *(str(row.rank), row.algorithm, *_scored(row.expected_score, row.interval)),
+            *(f"{row.probability_best:.0%}", f"{row.expected_seconds:,.3f} s"),
+        )
+
+    header = "rank", "algorithm", f"expected {answer.metric}", "90% interval", "P(best)", "fit time"
+    return [header, *map(cells, answer.ranking)]
+
+
+def notes(answer: "Recommendation") -> list[str]:
+    lines, record = [answer.verdict], answer.model.held_out
+    if similar := [f"{each.name} ({each.best_algorithm})" for each in answer.similar_datasets]:
+        lines.append(f"Similar datasets, and what won there: {', '.join(similar)}.")
+    if moved := [f"{each.feature} (for {each.favours})" for each in answer.influences]:
+        lines.append(f"What moved the ranking most: {', '.join(moved)}.")
+    lines.append(
+        f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
+        f"trailed the best by {record.mean_regret:.3f} on average."
+    )
+    return lines + warnings(answer)
+
+
+def warnings(answer: "MetaFeatures") -> list[str]:
+    return [f"Warning: {each.message}" for each in answer.warnings]
+
+
+def standings(race: "Verification", metric: str) -> Rows:
+    def cells(rank: str, row: "RaceRow", remark: str = "") -> tuple[str, ...]:
+        status = row.status.replace("_", " ") + remark
+        if row.score is None or row.interval is None:
+            return rank, row.algorithm, *"-----", status
+        return (
+            *(rank, row.algorithm, *_scored(row.score, row.interval), f"{row.rows:,}"),
+            *("sample" if row.sampled else str(row.folds), f"{row.seconds:,.3f} s", status),
+        )
+
+    scores = f"measured {metric}", "95% interval"
+    return [
+        ("rank", "algorithm", *scores, "trained on", "folds", "fit time", "status"),
+        *(cells(str(row.rank), row) for row in race.results),
+        *(cells("-", row, ", for reference") for row in race.references),
+    ]
+
+
+def race_notes(race: "Verification") -> list[str]:
+    failed = (row for row in (*race.results, *race.references) if row.status == "failed")
+    return [race.verdict, *(f"{row.algorithm} failed. {row.reason}" for row in failed)]
+
+
+def _scored(score: float, interval: tuple[float, float]) -> tuple[str, str]:
+    return f"{score:.3f}", "{:.3f} - {:.3f}".format(*interval)
+
 
 def as_text(answer: "Recommendation") -> str:
-    rows = [_header(answer), *map(_cells, answer.ranking)]
+    rows = ranking(answer)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ("  ".join(map(str.rjust, row, widths)) for row in rows)
-    return "\n".join((_title(answer), *table, *_notes(answer)))
+    return "\n".join((heading(answer), *table, *notes(answer)))
 
 
 def as_html(answer: "Recommendation") -> str:
@@ -39,13 +108,16 @@ def as_html(answer: "Recommendation") -> str:
     def row(tag: str, *cells: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
 
-    body = "".join(row("td", *_cells(ranked), bar(ranked)) for ranked in answer.ranking)
-    notes = "".join(f"<li>{escape(note)}</li>" for note in _notes(answer))
+    header, *rows = ranking(answer)
+    body = "".join(
+        row("td", *each, bar(ranked)) for each, ranked in zip(rows, answer.ranking, strict=True)
+    )
+    items = "".join(f"<li>{escape(note)}</li>" for note in notes(answer))
     # The classes keep MathJax from reading a $ in a name as the start of a formula.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(_title(answer))}</b></p>'
-        f"<table><thead>{row('th', *_header(answer), '')}</thead><tbody>{body}</tbody></table>"
-        f"<ul>{notes}</ul></div>"
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(heading(answer))}</b></p>'
+        f"<table><thead>{row('th', *header, '')}</thead><tbody>{body}</tbody></table>"
+        f"<ul>{items}</ul></div>"
     )
 
 
@@ -65,29 +137,3 @@ def plot(answer: "Recommendation", axes: "Axes | None") -> "Axes":
     axes.set_ylabel("Candidate (chance of being best)")
     axes.spines[["top", "right"]].set_visible(False)
     return axes
-
-
-def _title(answer: "Recommendation") -> str:
-    table = answer.dataset
-    used = sum(column.used for column in table.columns)
-    return (
-        f"Predicted ranking for {table.target!r}: {table.rows:,} rows, {used:,} of "
-        f"{len(table.columns):,} columns used, {table.classes:,} classes"
-    )
-
-
-def _header(answer: "Recommendation") -> tuple[str, ...]:
-    return "rank", "algorithm", f"expected {answer.metric}", "90% interval", "P(best)"
-
-
-def _cells(ranked: "RankedAlgorithm") -> tuple[str, ...]:
-    return (
-        *(str(ranked.rank), ranked.algorithm, f"{ranked.expected_score:.3f}"),
-        *("{:.3f} - {:.3f}".format(*ranked.interval), f"{ranked.probability_best:.0%}"),
-    )
-
-
-def _notes(answer: "Recommendation") -> list[str]:
-    tied = answer.leaders.tied
-    tie = f"Too close to call: {', '.join(tied)}. The quickest is {answer.leaders.cheapest}."
-    return [tie] * (len(tied) > 1) + [f"Warning: {each.message}" for each in answer.warnings]

@@ -99,9 +99,8 @@ class Service:
         """The JSON that was answered, with its verification as that stands now."""
         with self.database.reading() as connection:
             text, verification = history.answer(connection, entry_id, key_id)
-        if verification is None:
-            return text
-        return Recommendation.model_validate_json(text).verified_by(verification).model_dump_json()
+        answer = Recommendation.model_validate_json(text)
+        return (answer.verified_by(verification) if verification else answer).model_dump_json()
 
     def forget(self, entry_id: str, key_id: str | None = None) -> None:
         with self.database.writing() as connection:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from samo.app.answers import Recommendation
 from samo.app.workers import race_pool
+from samo.catalogue.registry import find_candidate
 from samo.errors import InputError
 from samo.evaluation.standings import Standings
 from samo.execution.backlog import TICK_SECONDS, Progress
@@ -101,10 +102,10 @@ def verify(
         from samo.metabase.scores import adjusted_ratio
 
         entrants = [
-            Entrant(each.algorithm, each.expected_score, each.expected_seconds)
+            Entrant(find_candidate(each.algorithm), each.expected_score, each.expected_seconds)
             for each in request.ranking
         ]
-        note(waiting := Standings.before_the_start([each.algorithm for each in entrants]))
+        note(waiting := Standings.before_the_start([each.algorithm for each in request.ranking]))
         while not wait([course], TICK_SECONDS).done:
             tick()
             if seconds_left() <= 0:

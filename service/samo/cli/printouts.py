@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from samo.app import display
 from samo.cli.output import print_next_cursor, print_table, say
 from samo.profiling.metafeatures.names import FAMILIES
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from samo.app.retraining import RetrainResult
     from samo.app.service import DatasetSummary
     from samo.app.transfer import Exported, Imported
-    from samo.evaluation.standings import RaceRow, Standings
+    from samo.evaluation.standings import Standings
     from samo.ranking.scorecard import Evaluation
     from samo.store.history import HistoryEntry
     from samo.store.paging import Page
@@ -23,43 +24,14 @@ if TYPE_CHECKING:
 
 
 def recommendation(answer: Recommendation) -> None:
-    _table_heading(answer)
-    print_table(
-        ("rank", "algorithm", f"expected {answer.metric}", "90% interval", "P(best)", "fit time"),
-        (
-            (
-                ranked.rank,
-                ranked.algorithm,
-                f"{ranked.expected_score:.3f}",
-                "{:.3f} - {:.3f}".format(*ranked.interval),
-                f"{ranked.probability_best:.0%}",
-                f"{ranked.expected_seconds:,.3f} s",
-            )
-            for ranked in answer.ranking
-        ),
-    )
-    say()
-    if len(tied := answer.leaders.tied) > 1:
-        say(f"Too close to call: {', '.join(tied)}. The quickest is {answer.leaders.cheapest}.")
-    if similar := [f"{each.name} ({each.best_algorithm})" for each in answer.similar_datasets]:
-        say(f"Similar datasets, and what won there: {', '.join(similar)}.")
-    if moved := [f"{each.feature} (for {each.favours})" for each in answer.influences]:
-        say(f"What moved the ranking most: {', '.join(moved)}.")
-    record = answer.model.held_out
-    say(
-        f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
-        f"trailed the best by {record.mean_regret:.3f} on average."
-    )
-    _warnings(answer)
+    say(display.heading(answer))
+    _section(display.ranking(answer), display.notes(answer))
 
 
 def verification(answer: Recommendation) -> None:
     """What follows the prediction."""
     if race := answer.verification:
-        say()
-        if race.status != "succeeded":
-            say(f"The verification's status is {race.status}. {race.error or ''}")
-        _standings(race, answer.metric)
+        _section(display.standings(race, answer.metric), display.race_notes(race))
     say(f"For the code: samo pipeline {answer.id}")
 
 
@@ -78,66 +50,18 @@ def announcer() -> Callable[[Standings], None]:
     return announce
 
 
-def _standings(race: Standings, metric: str) -> None:
-    print_table(
-        (
-            *("rank", "algorithm", f"measured {metric}", "95% interval"),
-            *("trained on", "folds", "fit time", "status"),
-        ),
-        [
-            *((row.rank, *_measured_cells(row, row.status)) for row in race.results),
-            *(
-                (None, *_measured_cells(row, f"{row.status}, for reference"))
-                for row in race.references
-            ),
-        ],
-    )
-    say()
-    tied = [row.algorithm for row in race.results[1:] if row.tied]
-    if not race.winner:
-        say("Nothing has a measured score.")
-    elif tied:
-        say(f"Measured best: {race.winner}, but not shown to be better than {', '.join(tied)}.")
-    else:
-        say(f"Measured best: {race.winner}.")
-    for row in (*race.results, *race.references):
-        if row.status == "failed":
-            say(f"{row.algorithm} failed. {row.reason}")
-
-
-def _measured_cells(row: RaceRow, status: str) -> tuple[object, ...]:
-    status = status.replace("_", " ")
-    if row.score is None or row.interval is None:
-        return row.algorithm, *[None] * 5, status
-    return (
-        *(row.algorithm, f"{row.score:.3f}", "{:.3f} - {:.3f}".format(*row.interval)),
-        *(f"{row.rows:,}", "sample" if row.sampled else row.folds, f"{row.seconds:,.3f} s", status),
-    )
-
-
 def meta_features(answer: MetaFeatures) -> None:
-    _table_heading(answer)
+    say(display.heading(answer))
     values = {name: f"{v:.6g}" for name, v in answer.meta_features.items() if v is not None}
-    print_table(
-        ("family", "meta-feature", "value"),
-        ((family, name, values.get(name)) for family, names in FAMILIES.items() for name in names),
-    )
-    _warnings(answer)
+    rows = [(kind, name, values.get(name, "-")) for kind in FAMILIES for name in FAMILIES[kind]]
+    _section([("family", "meta-feature", "value"), *rows], display.warnings(answer))
 
 
-def _table_heading(answer: MetaFeatures) -> None:
-    table = answer.dataset
-    used = sum(column.used for column in table.columns)
-    say(
-        f"{table.name}: {table.rows:,} rows, {used:,} of {len(table.columns):,} columns used, "
-        f"{table.classes:,} classes of {table.target}"
-    )
+def _section(table: display.Rows, notes: Sequence[str]) -> None:
     say()
-
-
-def _warnings(answer: MetaFeatures) -> None:
-    for warning in answer.warnings:
-        say(f"Warning: {warning.message}")
+    print_table(table[0], table[1:])
+    for line in ("", *notes):
+        say(line)
 
 
 def history(page: Page[HistoryEntry]) -> None:

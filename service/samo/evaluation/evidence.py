@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from samo.arrays import Floats
-from samo.tasks.metrics import QualityMetric
+from samo.tasks.metrics import METRICS, QualityMetric
 from samo.tasks.options import Scheme
 
 BLOCKS = 20
@@ -30,13 +30,17 @@ class Stage:
 
 @dataclass(frozen=True)
 class Course:
-    """Every runner takes the stages in this order. Unless `decisive`, nobody may skip any."""
+    """Every runner takes the stages in this order. Unless `decisive`, nobody may skip any.
+
+    `span` is the scores' scale: the metric's range or, if that has no end, what guessing loses.
+    """
 
     path: Path
     metric: QualityMetric
     scheme: Scheme
     stages: tuple[Stage, ...]
     decisive: bool
+    span: float = 1
 
     @property
     def samples(self) -> int:
@@ -46,6 +50,11 @@ class Course:
     def folds(self) -> int:
         return len(self.stages) - self.samples
 
+    def loss(self, trial: "Trial") -> float:
+        """How far it is from the best score that the metric allows."""
+        metric = METRICS[self.metric]
+        return max(metric.sign * bound for bound in metric.bounds) - trial.score
+
     def telling(self, depth: int) -> slice:
         """Which of the first `depth` stages count: the whole folds, or else the largest sample."""
         return slice(min(self.samples, depth - 1), depth)
@@ -53,7 +62,10 @@ class Course:
 
 @dataclass(frozen=True)
 class Trial:
-    """`influence` is how far the score falls without each block of test rows."""
+    """`score` is multiplied by the metric's sign, so that higher is better.
+
+    `influence` is how far it falls without each block of test rows.
+    """
 
     score: float
     influence: Floats
@@ -86,7 +98,7 @@ class Estimate:
         # Only the spread between folds sees the luck of training, but a few can agree by chance.
         between = variance(scores) if len(scores) > 1 else 0
         stages = course.stages[telling]
-        one_row = 1 / fmean(stage.test_rows for stage in stages)
+        one_row = course.span / fmean(stage.test_rows for stage in stages)
         return cls(fmean(scores), max(jackknife, between, one_row**2), stages)
 
     @classmethod

@@ -8,12 +8,11 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
-from samo.catalogue.candidate import Cost
-from samo.catalogue.registry import CATALOGUE, REFERENCES
+from samo.catalogue.candidate import Candidate
 from samo.errors import WorkerError
 from samo.evaluation.evidence import Course, Trial
 from samo.evaluation.referee import Referee
-from samo.evaluation.standings import Runner, Standings
+from samo.evaluation.standings import Standings
 from samo.execution.backlog import Step, run_backlog
 from samo.execution.pool import Pool, result_of
 
@@ -36,7 +35,7 @@ def race(
     """
     deadline = time.time() + seconds
 
-    def record(runner: Runner, future: Future[Trial | str | None]) -> None:
+    def record(runner: Candidate, future: Future[Trial | str | None]) -> None:
         try:
             outcome = result_of(future)
         except WorkerError:
@@ -54,7 +53,7 @@ def race(
         if time.time() >= deadline:
             raise _OutOfTime
 
-    def task(runner: Runner) -> Step:
+    def task(runner: Candidate) -> Step:
         stage = len(referee.trials[runner])
         latest_start = deadline - _next_seconds(referee, runner)
         work = partial(_attempt, referee.course, runner, stage, latest_start)
@@ -67,7 +66,9 @@ def race(
     return referee.standings().stopped("The time was up.")
 
 
-def _attempt(course: Course, runner: Runner, stage: int, latest_start: float) -> Trial | str | None:
+def _attempt(
+    course: Course, runner: Candidate, stage: int, latest_start: float
+) -> Trial | str | None:
     """Runs in a worker: a trial, or why it failed, or None if its turn came too late."""
     # Imported here, so that the parent does without scikit-learn's classifiers.
     from samo.evaluation.trials import run_trial
@@ -81,25 +82,21 @@ def _attempt(course: Course, runner: Runner, stage: int, latest_start: float) ->
         return describe_failure(error)
 
 
-def _in_running_order(due: list[Runner], referee: Referee, workers: int) -> list[Runner]:
+def _in_running_order(due: list[Candidate], referee: Referee, workers: int) -> list[Candidate]:
     if referee.trials[due[0]]:
         # The leader, then the quick, so that a deadline costs as few results as it can.
-        rest = sorted(due[1:], key=lambda r: (r in REFERENCES, _next_seconds(referee, r)))
+        rest = sorted(due[1:], key=lambda r: (r in referee.references, _next_seconds(referee, r)))
         return [due[0], *rest]
     # The first CNN waits seconds for JAX: beside the others if there is room, or else after them.
-    return sorted(due, key=lambda runner: _cost(runner).compiles == (workers == 1))
+    return sorted(due, key=lambda runner: runner.cost.compiles == (workers == 1))
 
 
-def _cost(runner: Runner) -> Cost:
-    return (CATALOGUE | REFERENCES)[runner].cost
-
-
-def _next_seconds(referee: Referee, runner: Runner) -> float:
+def _next_seconds(referee: Referee, runner: Candidate) -> float:
     """A low estimate of the next trial's time, from the last one's."""
     if not (trials := referee.trials[runner]):
         return 0
     last, coming = referee.course.stages[len(trials) - 1 : len(trials) + 1]
     training, testing = coming.train_rows / last.train_rows, coming.test_rows / last.test_rows
-    fitting = training ** _cost(runner).fit_power
-    predicting = testing * training ** _cost(runner).predict_power
+    fitting = training**runner.cost.fit_power
+    predicting = testing * training**runner.cost.predict_power
     return float(trials[-1].fit_seconds * fitting + trials[-1].predict_seconds * predicting)

@@ -9,10 +9,10 @@ from statistics import NormalDist, fmean
 import numpy as np
 
 from samo.arrays import Floats
-from samo.catalogue.candidate import Algorithm
+from samo.catalogue.candidate import Candidate
 from samo.catalogue.registry import REFERENCES
 from samo.evaluation.evidence import Course, Estimate, Trial
-from samo.evaluation.standings import Placed, RaceRow, Runner, Standings, Status
+from samo.evaluation.standings import Placed, RaceRow, Standings, Status
 from samo.tasks.metrics import METRICS
 
 Pricing = Callable[[Floats, Floats], Floats]
@@ -36,7 +36,7 @@ _NORMAL = NormalDist()
 class Entrant:
     """A candidate, with what is predicted of it on the whole table."""
 
-    algorithm: Algorithm
+    candidate: Candidate
     expected_score: float
     expected_seconds: float
 
@@ -53,19 +53,21 @@ class Referee:
         pricing: Pricing | None = None,
     ) -> None:
         self.course = course
-        self._entrants: dict[Runner, Entrant] = {each.algorithm: each for each in entrants}
+        self._entrants: dict[Candidate, Entrant] = {each.candidate: each for each in entrants}
+        self.references = tuple(REFERENCES.values())
+        self._metric = METRICS[course.metric]
         self._pricing = pricing
         # A priced score is relative to all the others, so all are needed.
         self._exhaustive = exhaustive or pricing is not None or not course.decisive
-        self.trials: dict[Runner, list[Trial]] = {
-            runner: [] for runner in (*self._entrants, *REFERENCES)
+        self.trials: dict[Candidate, list[Trial]] = {
+            runner: [] for runner in (*self._entrants, *self.references)
         }
-        self._halted: dict[Runner, tuple[Status, str]] = {}
+        self._halted: dict[Candidate, tuple[Status, str]] = {}
 
-    def halt(self, runner: Runner, status: Status, reason: str) -> None:
+    def halt(self, runner: Candidate, status: Status, reason: str) -> None:
         self._halted[runner] = (status, reason)
 
-    def next_round(self) -> list[Runner]:
+    def next_round(self) -> list[Candidate]:
         """Those whose next stage is due, the leader first. Empty when the race is over."""
         wanted = self._wanted()
         depth = min((len(self.trials[runner]) for runner in wanted), default=0)
@@ -79,7 +81,7 @@ class Referee:
             runner: self._row(runner, scored, winner, runner in wanted) for runner in self.trials
         }
 
-        def place(runner: Runner) -> tuple[object, ...]:
+        def place(runner: Candidate) -> tuple[object, ...]:
             row = rows[runner]
             size = row.rows if row.sampled else math.inf
             return runner != winner, row.score is None, not row.tied, -size, row.behind or 0
@@ -91,17 +93,17 @@ class Referee:
         return Standings(
             winner=results[0].algorithm if winner else None,
             results=results,
-            references=[rows[runner] for runner in REFERENCES],
+            references=[rows[runner] for runner in self.references],
             scheme=self.course.scheme,
             cpu_seconds=round(sum(t.seconds for r in self._entrants for t in self.trials[r]), 3),
         )
 
-    def _wanted(self) -> list[Runner]:
+    def _wanted(self) -> list[Candidate]:
         """Those who have more to run, as things stand."""
         able = [runner for runner in self._entrants if runner not in self._halted]
         leader = self._leader(self.trials, [runner for runner in able if self.trials[runner]])
         enough = len(self.course.stages) if self._exhaustive else self._enough_stages()
-        goals = dict.fromkeys([*filter(None, [leader]), *able, *REFERENCES], enough)
+        goals = dict.fromkeys([*filter(None, [leader]), *able, *self.references], enough)
         if leader and not self._exhaustive:
             for runner in (runner for runner in able if runner != leader):
                 shared = min(len(self.trials[runner]), len(self.trials[leader]))
@@ -120,7 +122,9 @@ class Referee:
         too_few = sum(rows < _WINNER_TEST_ROWS for rows in tested)
         return min(too_few + 1, len(self.course.stages))
 
-    def _leader(self, trials: dict[Runner, list[Trial]], among: list[Runner]) -> Runner | None:
+    def _leader(
+        self, trials: dict[Candidate, list[Trial]], among: list[Candidate]
+    ) -> Candidate | None:
         leader = None
         for runner in sorted(among, key=lambda runner: -len(trials[runner])):
             if leader is None or self._lead(trials[runner], trials[leader]).mean > 0:
@@ -134,7 +138,7 @@ class Referee:
         first, second = (trials[: self.course.samples + 1][-1] for trials in (one, other))
         return Estimate.of(self.course, [first - second] * shared)
 
-    def _worth_running(self, runner: Runner, leader: Runner) -> bool:
+    def _worth_running(self, runner: Candidate, leader: Candidate) -> bool:
         """Weighs what it may yet gain on the leader, over all the folds, against its cost."""
         course, ours, theirs = self.course, self._entrants[runner], self._entrants[leader]
         gap = Estimate.of_gap(course, self.trials[runner], self.trials[leader])
@@ -145,10 +149,10 @@ class Referee:
         if stage.sampled:
             depth = course.stages.index(stage)
             growths = course.samples - depth
-            error = max(1 - self.trials[leader][-1].score, 0)
-            drift = _DRIFT_BY_ERROR * math.sqrt(error) + _DRIFT_BY_GAP * abs(mean)
+            error = max(course.loss(self.trials[leader][-1]), 0)
+            drift = _DRIFT_BY_ERROR * math.sqrt(error * course.span) + _DRIFT_BY_GAP * abs(mean)
             variance = gap.variance + growths * drift**2
-            predicted = ours.expected_score - theirs.expected_score
+            predicted = self._metric.sign * (ours.expected_score - theirs.expected_score)
             mean += (1 - (1 - _TRUST_IN_PREDICTION) ** growths) * (predicted - mean)
             if depth:  # whoever is catching up is likely to go on doing so
                 before = self.trials[runner][depth - 1] - self.trials[leader][depth - 1]
@@ -156,9 +160,9 @@ class Referee:
             share /= 4 ** (growths - 1)
         else:
             variance = gap.variance * (1 / len(gap.stages) - 1 / course.folds)
-        return _expected_gain(mean, variance) > _PRICE * max(share, _LEAST_SHARE)
+        return _expected_gain(mean, variance) > _PRICE * course.span * max(share, _LEAST_SHARE)
 
-    def _scored(self) -> dict[Runner, list[Trial]]:
+    def _scored(self) -> dict[Candidate, list[Trial]]:
         """The trials that may be shown, in the race's own metric."""
         failed = {runner for runner, (status, _) in self._halted.items() if status == "failed"}
         sound = {runner: each for runner, each in self.trials.items() if runner not in failed}
@@ -166,11 +170,13 @@ class Referee:
             sound = self._priced(sound, self._pricing)
         return {runner: trials for runner, trials in sound.items() if trials}
 
-    def _priced(self, raw: dict[Runner, list[Trial]], price: Pricing) -> dict[Runner, list[Trial]]:
+    def _priced(
+        self, raw: dict[Candidate, list[Trial]], price: Pricing
+    ) -> dict[Candidate, list[Trial]]:
         """A stage counts once all have run it; the first as soon as there are two to compare."""
         field = [runner for runner in self._entrants if runner in raw]
         depth = min((len(raw[r]) for r in field if r not in self._halted), default=None)
-        priced: dict[Runner, list[Trial]] = {runner: [] for runner in raw}
+        priced: dict[Candidate, list[Trial]] = {runner: [] for runner in raw}
         for runner, trials in raw.items():
             for stage, trial in enumerate(trials[: depth if depth != 0 else 1]):
                 rivals = [raw[r][stage] for r in field if r != runner and len(raw[r]) > stage]
@@ -182,7 +188,11 @@ class Referee:
         return priced
 
     def _row(
-        self, runner: Runner, scored: dict[Runner, list[Trial]], winner: Runner | None, wanted: bool
+        self,
+        runner: Candidate,
+        scored: dict[Candidate, list[Trial]],
+        winner: Candidate | None,
+        wanted: bool,
     ) -> RaceRow:
         numbers = self._numbers(scored[runner]) if runner in scored else {}
         tied = False
@@ -198,21 +208,21 @@ class Referee:
         status: Status
         if runner in self._halted:
             status, reason = self._halted[runner]
-        elif wanted or finished or tied or runner in REFERENCES:
+        elif wanted or finished or tied or runner in self.references:
             status, reason = "running" if wanted else "measured", None
         else:
             rows = self.course.stages[len(self.trials[runner]) - 1].train_rows
             status, reason = "dropped", f"Too far behind when trained on {rows:,} rows."
         return RaceRow.model_validate(
-            {"algorithm": runner, "status": status, "reason": reason, **numbers}
+            {"algorithm": runner.name, "status": status, "reason": reason, **numbers}
         )
 
     def _numbers(self, trials: list[Trial]) -> dict[str, object]:
         estimate = Estimate.of(self.course, trials)
-        bounded = METRICS[self.course.metric].bounded
-        low, high = estimate.mean - estimate.margin, estimate.mean + estimate.margin
+        score, bounded = self._metric.sign * estimate.mean, self._metric.bounded
+        low, high = score - estimate.margin, score + estimate.margin
         return {
-            "score": round(estimate.mean, 6),
+            "score": round(score, 6),
             "interval": (
                 round(bounded(low), 6),
                 round(high if self._pricing else bounded(high), 6),

@@ -9,15 +9,13 @@ from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import REFERENCES
 from samo.tasks.options import Scheme
 
-Runner = str
-"""A candidate's name, or a reference's."""
 Status = Literal["running", "measured", "dropped", "timed_out", "failed"]
 
 
 class RaceRow(BaseModel, frozen=True):
     """Every number here was measured on the table; none is a prediction."""
 
-    algorithm: Runner
+    algorithm: Algorithm
     status: Status
     score: float | None = None
     interval: tuple[float, float] | None = Field(

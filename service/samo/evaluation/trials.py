@@ -2,17 +2,17 @@
 
 import math
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from samo.arrays import Bools, Fold, Ints
-from samo.catalogue.registry import CATALOGUE, REFERENCES
+from samo.catalogue.candidate import Candidate
+from samo.catalogue.registry import REFERENCES
 from samo.errors import InputError
 from samo.evaluation.evidence import BLOCKS, Course, Stage, Trial
-from samo.evaluation.standings import Runner
 from samo.evaluation.validation import run_fold
 from samo.tables.dataset import Dataset
 from samo.tables.sampling import stratified_order
@@ -38,9 +38,12 @@ class _Track:
 def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
     """Leaves the rows in `folder`, which must be private, so that tasks need not carry them."""
     labels = split.dataset.labels
-    folds = [fold for fold in split.folds if metric != "roc_auc" or _has_auc(labels, fold)]
+    orders_rows = METRICS[metric].needs == "scores"
+    folds = [fold for fold in split.folds if not orders_rows or _has_two_classes(labels, fold)]
     if not folds:
-        raise InputError("No test fold has two classes, so none has an AUC. Use another metric.")
+        raise InputError(
+            f"No test fold has the two classes that {metric} needs. Use another metric."
+        )
     samples = _samples(split, folds[0])
     # A fold of a few groups says little about the next fold, and nothing about its own noise.
     decisive = split.scheme == "shuffled" or all(
@@ -55,18 +58,24 @@ def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
         Stage(len(train), len(test), sampled=number < len(samples))
         for number, (train, test) in enumerate(track.folds)
     ]
-    return Course(path, metric, split.scheme, tuple(stages), decisive)
+    course = Course(path, metric, split.scheme, tuple(stages), decisive)
+    low, high = METRICS[metric].bounds
+    if math.isfinite(high - low):
+        return replace(course, span=high - low)
+    return replace(course, span=course.loss(run_trial(course, REFERENCES["majority"], 0)) or 1)
 
 
-def run_trial(course: Course, runner: Runner, stage: int) -> Trial:
+def run_trial(course: Course, runner: Candidate, stage: int) -> Trial:
     track = _load(course.path)
     data, fold = track.dataset, track.folds[stage]
-    scored = METRICS[course.metric].needs != "labels"
-    run = run_fold((CATALOGUE | REFERENCES)[runner], data.inputs, data.labels, fold, scored=scored)
+    metric = METRICS[course.metric]
+    run = run_fold(runner, data.inputs, data.labels, fold, scored=metric.needs != "labels")
     truth, blocks = data.labels[fold[1]], track.blocks[fold[1]]
 
     def score(rows: Bools) -> float:
-        return quality(truth[rows], run.prediction[rows])[course.metric] if rows.any() else math.nan
+        if not rows.any():
+            return math.nan
+        return metric.sign * quality(truth[rows], run.prediction[rows])[course.metric]
 
     whole = score(np.ones(len(truth), bool))
     if not math.isfinite(whole):
@@ -75,7 +84,7 @@ def run_trial(course: Course, runner: Runner, stage: int) -> Trial:
     return Trial(whole, np.nan_to_num(whole - without), run.fit_seconds, run.predict_seconds)
 
 
-def _has_auc(labels: Ints, fold: Fold) -> bool:
+def _has_two_classes(labels: Ints, fold: Fold) -> bool:
     train, test = (np.unique(labels[rows]) for rows in fold)
     return len(test) > 1 and bool(np.isin(test, train).any())
 

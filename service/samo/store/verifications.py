@@ -13,6 +13,7 @@ class Verification(Standings, frozen=True):
     job_id: str
     status: JobStatus
     error: str | None = Field(default=None, description="Why the job failed")
+    verdict: str = Field(default="", description="The outcome in words")
 
     @classmethod
     def of(cls, job_id: str, status: JobStatus, result: Any, error: str | None) -> Self:
