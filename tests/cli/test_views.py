@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from samo.app.views.report import Report
 from samo.cli import views_printout
 from samo.cli.application import app
+from samo.fusion.command.report import Report
 
 ROOT = Path(__file__).parents[2]
 [EXAMPLE] = re.findall(r"```sh\nsamo (.*?)```", (ROOT / "docs/views.md").read_text(), re.DOTALL)

@@ -4,10 +4,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from samo.app.studying import studied
 from samo.cli.application import app
 from samo.metabase.entries import snapshot_of
 from samo.study.design import Design
+from samo.study.rerun import studied
 from tests.synthetic import make_entry
 
 TINY = ("--ants", "2", "--iterations", "2", "--metric", "accuracy", "--all-datasets")

@@ -5,15 +5,14 @@ functions to its workers, such as the server, never loads them.
 """
 
 import hashlib
-import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from samo.catalogue.candidate import Algorithm, Candidate
 from samo.evaluation.results import CandidateResult
-from samo.execution.scratch import scratch_folder
+from samo.execution.scratch import get, put, scratch_folder
 from samo.metabase.entries import KINDS, Kind
 from samo.notices import Notice
 from samo.profiling.probe.names import SCOUTED
@@ -116,13 +115,13 @@ def stage_kept_sample(folder: Path) -> str:
     from samo.metabase.samples import read_sample
 
     _, canonical = _reduce(read_sample(folder / SAMPLE))
-    _put(folder / "table", canonical)
+    put(folder / "table", canonical)
     return canonical.digest()
 
 
 def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = SCOUTED) -> Numbers:
     """The probe's values come in parts when `scouts` are only some of them."""
-    return _measure(kind, _get(folder / "table"), scouts)
+    return _measure(kind, get(folder / "table"), scouts)
 
 
 def score_staged(candidate: Candidate, folder: Path) -> CandidateResult:
@@ -168,15 +167,5 @@ def _measure(kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = 
 def _stage(source: Source, folder: Path) -> tuple["Dataset", Staged]:
     table = source.read()
     sample, canonical = _reduce(table.dataset)
-    _put(folder / "table", canonical)
+    put(folder / "table", canonical)
     return sample, Staged(table.report, table.warnings, canonical.digest())
-
-
-def _put(path: Path, content: object) -> None:
-    with path.open("wb") as file:
-        pickle.dump(content, file, pickle.HIGHEST_PROTOCOL)
-
-
-def _get(path: Path) -> Any:
-    with path.open("rb") as file:
-        return pickle.load(file)

@@ -36,15 +36,19 @@ def aslib(
 
     Example: samo study aslib OPENML-WEKA-2017 --seeds 5
     """
-    from samo.app.aslib import study_scenario
+    from samo.app.workers import background_pool
     from samo.cli import output
     from samo.ensemble.selection import SearchSettings
     from samo.settings import load_settings
+    from samo.study.aslib.crossvalidation import study_scenario
     from samo.study.aslib.scenario import read_scenario
 
     settings, scenario = SearchSettings(**search), read_scenario(folder, measure)
-    with output.progress_bar("Cross-validating") as progress:
-        report = study_scenario(load_settings(), scenario, settings, seeds, out, progress)
+    with (
+        output.progress_bar("Cross-validating") as progress,
+        background_pool(load_settings()) as pool,
+    ):
+        report = study_scenario(scenario, settings, seeds, out, pool, progress)
     output.show(report, as_json, _print_report)
 
 

@@ -40,9 +40,10 @@ def _add_study(name: str, purpose: str, usual_metrics: Sequence[MetricName]) -> 
         ] = Path("samo-study"),
         as_json: Json = False,
     ) -> None:
-        from samo.app.studying import run_study
+        from samo.app.workers import background_pool
         from samo.cli import output
         from samo.study.design import Design
+        from samo.study.rerun import run_study
 
         chosen = tuple(dict.fromkeys(map(parse_metric, metrics or usual_metrics)))
         design = Design(
@@ -53,8 +54,12 @@ def _add_study(name: str, purpose: str, usual_metrics: Sequence[MetricName]) -> 
             all_datasets=all_datasets,
             split_families=split_families,
         )
-        with open_service() as service, output.progress_bar("Studying") as progress:
-            report = run_study(service, name, design, out, progress)
+        with (
+            open_service() as service,
+            output.progress_bar("Studying") as progress,
+            background_pool(service.settings) as pool,
+        ):
+            report = run_study(name, service.snapshot(), design, out, pool, progress)
         output.show(report, as_json, _print_report)
         print(f"The tables are in {out}.", file=sys.stderr)
 

@@ -59,13 +59,18 @@ def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = Fal
 
     Example: samo evaluate --metric f1
     """
-    from samo.app.evaluating import evaluate_metabase
+    from samo.app.workers import background_pool
     from samo.cli import output, printouts
     from samo.ensemble.selection import SearchSettings
+    from samo.ranking.evaluation import evaluate
 
     chosen, settings = parse_metric(metric), SearchSettings(**search)
-    with open_service() as service, output.progress_bar("Evaluating") as progress:
-        evaluation = evaluate_metabase(service, chosen, settings, progress)
+    with (
+        open_service() as service,
+        output.progress_bar("Evaluating") as progress,
+        background_pool(service.settings) as pool,
+    ):
+        evaluation = evaluate(service.snapshot(), chosen, settings, pool, progress)
     output.show(evaluation, as_json, printouts.evaluation)
 
 

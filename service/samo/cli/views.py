@@ -58,28 +58,26 @@ def views(
 
     Example: samo views pumps.csv --target fault --view log=2-5 --view 'oil=oil_*'
     """
-    from samo.app.dataset_files import name_of
-    from samo.app.measuring import Source
-    from samo.app.views.definitions import split_definitions
-    from samo.app.views.files import Outputs, write_rows
+    from samo.app.dataset_files import dataset_name, name_of
     from samo.execution.pool import use_one_thread
+    from samo.fusion.command.definitions import split_definitions
+    from samo.fusion.command.files import Outputs, write_rows
     from samo.settings import load_settings
     from samo.tables.options import ReadOptions
 
     definitions, settings = split_definitions(view or ()), load_settings()
-    outputs = Outputs(file, plot, rows, plotting=not no_plot)
+    outputs = Outputs(file, dataset_name(name_of(file)), plot, rows, plotting=not no_plot)
     outputs.check()
     use_one_thread()
 
-    from samo.app.views.table import read_views
+    from samo.fusion.command.table import read_views
 
-    source = Source(file, name_of(file), ReadOptions(**reading), settings.limits)
-    table = read_views(source, definitions)
+    table = read_views(file, definitions, ReadOptions(**reading), settings.limits, name_of(file))
 
     # Only now, so that a slip in a view is reported without a wait for scikit-learn.
-    from samo.app.views.comparing import Request, compare_views
     from samo.app.workers import background_pool
     from samo.cli import output, views_printout
+    from samo.fusion.command.comparing import Request, compare_views
 
     request = Request(method or (), costly, folds, seed, top)
     with output.progress_bar("Comparing") as progress, background_pool(settings) as pool:
@@ -87,7 +85,7 @@ def views(
     if rows:
         write_rows(rows, ranking.rows())
     if outputs.plotting:
-        from samo.app.views.plot import picture
+        from samo.fusion.command.plot import picture
 
         path = outputs.write_plot(picture(report, outputs.plot_format))
         report = report.model_copy(update={"plot": typer.format_filename(path)})

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from statistics import fmean
 
-from samo.app.views.report import Acquisition, Comparison, Order, Report
 from samo.cli.output import print_table, say
+from samo.fusion.command.report import Acquisition, Comparison, Order, Report
 from samo.tables.wording import counted, listed, quoted
 
 _SHARES_SHOWN = (0, 0.1, 0.2, 0.3, 0.5, 1)

@@ -1,7 +1,7 @@
 """The race's course, a list of ever larger stages, and one runner's trial on one of them."""
 
 import math
-import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,12 +14,13 @@ from samo.catalogue.registry import REFERENCES
 from samo.errors import InputError
 from samo.evaluation.evidence import BLOCKS, Course, Stage, Trial
 from samo.evaluation.validation import run_fold
+from samo.execution.scratch import get, put
 from samo.tables.dataset import Dataset
 from samo.tables.sampling import stratified_order
 from samo.tasks.classification import quality
 from samo.tasks.folds import FoldedTable
 from samo.tasks.metrics import METRICS, QualityMetric
-from samo.tasks.task import SEED
+from samo.tasks.task import SEED, Prediction
 
 _GROWTH = 4
 _SMALLEST_SAMPLE = 300
@@ -33,6 +34,9 @@ class _Track:
     dataset: Dataset
     folds: list[Fold]
     blocks: Ints
+
+
+_load: Callable[[Path], _Track] = lru_cache(maxsize=1)(get)
 
 
 def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
@@ -50,15 +54,12 @@ def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
         len(np.unique(split.units[test])) >= _FEWEST_UNITS for _, test in folds
     )
     units = split.units if decisive else np.random.default_rng(SEED).permutation(len(labels))
-    path = folder / "track"
-    with path.open("wb") as file:
-        track = _Track(split.dataset, samples + folds, units % BLOCKS)
-        pickle.dump(track, file, pickle.HIGHEST_PROTOCOL)
+    track = _Track(split.dataset, samples + folds, units % BLOCKS)
     stages = [
         Stage(len(train), len(test), sampled=number < len(samples))
         for number, (train, test) in enumerate(track.folds)
     ]
-    course = Course(path, metric, split.scheme, tuple(stages), decisive)
+    course = Course(put(folder / "track", track), metric, split.scheme, tuple(stages), decisive)
     low, high = METRICS[metric].bounds
     if math.isfinite(high - low):
         return replace(course, span=high - low)
@@ -70,18 +71,23 @@ def run_trial(course: Course, runner: Candidate, stage: int) -> Trial:
     data, fold = track.dataset, track.folds[stage]
     metric = METRICS[course.metric]
     run = run_fold(runner, data.inputs, data.labels, fold, scored=metric.needs != "labels")
-    truth, blocks = data.labels[fold[1]], track.blocks[fold[1]]
+    trial = jackknife(data.labels[fold[1]], run.prediction, track.blocks[fold[1]], course.metric)
+    return replace(trial, fit_seconds=run.fit_seconds, predict_seconds=run.predict_seconds)
+
+
+def jackknife(truth: Ints, prediction: Prediction, blocks: Ints, metric: QualityMetric) -> Trial:
+    """Scores the test rows, and then scores them without each block in turn."""
 
     def score(rows: Bools) -> float:
         if not rows.any():
             return math.nan
-        return metric.sign * quality(truth[rows], run.prediction[rows])[course.metric]
+        return METRICS[metric].sign * quality(truth[rows], prediction[rows])[metric]
 
     whole = score(np.ones(len(truth), bool))
     if not math.isfinite(whole):
         raise ValueError("Its class scores are not numbers")
     without = np.array([score(blocks != block) for block in range(BLOCKS)])
-    return Trial(whole, np.nan_to_num(whole - without), run.fit_seconds, run.predict_seconds)
+    return Trial(whole, np.nan_to_num(whole - without))
 
 
 def _has_two_classes(labels: Ints, fold: Fold) -> bool:
@@ -102,10 +108,3 @@ def _samples(split: FoldedTable, fold: Fold) -> list[Fold]:
         tested = min(2 * size + 1000, max(_SAMPLE_TEST_ROWS, size // _GROWTH))
         samples.insert(0, (np.sort(train[:size]), spare[:tested]))
     return samples
-
-
-@lru_cache(maxsize=1)
-def _load(path: Path) -> _Track:
-    with path.open("rb") as file:
-        track: _Track = pickle.load(file)
-    return track

@@ -1,12 +1,14 @@
 """Private folders for rows on their way to a worker, which not even a crash leaves for good."""
 
 import os
+import pickle
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 _PREFIX = "samo-scratch-"
 
@@ -19,6 +21,18 @@ def scratch_folder() -> Iterator[Path]:
         _held(Path(name), wait=True),
     ):
         yield Path(name)
+
+
+def put(path: Path, content: object) -> Path:
+    """Leaves `content` for a worker to `get`. `path` must be in a scratch folder."""
+    with path.open("wb") as file:
+        pickle.dump(content, file, pickle.HIGHEST_PROTOCOL)
+    return path
+
+
+def get(path: Path) -> Any:
+    with path.open("rb") as file:
+        return pickle.load(file)
 
 
 def delete_abandoned_scratch() -> None:

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_consistent_length
 
+from samo.arrays import Floats
 from samo.errors import InputError
 from samo.fusion.baselines import FusionClassifier, SingleViewClassifier, VoteClassifier
 from samo.fusion.benefit import ViewBenefit
@@ -93,17 +94,17 @@ def acquisition_curves(
     The orders are "benefit", "lowest_confidence", "fused_confidence" and "random".
     """
     before, after = (model.predict(X, acquired) == np.ravel(y) for acquired in (False, True))
-    priorities = {
-        "benefit": model.benefit(X),
-        "lowest_confidence": -model.predict_proba(X, acquired=False).max(axis=1),
-        "fused_confidence": model.confidence(X)[:, 1],
-        "random": np.zeros(len(before)),
-    }
-    curves = {
-        order: acquisition_curve(priority, before, after, shares)
-        for order, priority in priorities.items()
-    }
+    confidence = model.predict_proba(X, acquired=False).max(axis=1)
+    fused = model.confidence(X)[:, 1]
+    orders = acquisition_orders(model.benefit(X), confidence, fused_confidence=fused)
+    curves = {name: acquisition_curve(own, before, after, shares) for name, own in orders.items()}
     return pd.concat(curves, names=["order"]).reset_index("order").reset_index(drop=True)
+
+
+def acquisition_orders(benefit: Floats, confidence: Floats, **more: Floats) -> dict[str, Floats]:
+    """Each order's priorities. `confidence` is that of the prediction without the costly view."""
+    constant = np.zeros(len(benefit))
+    return {"benefit": benefit, "lowest_confidence": -confidence, **more, "random": constant}
 
 
 def retrieval_map(

@@ -12,6 +12,7 @@ from samo.catalogue.paper import PAPER
 from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.problem import INNER_FOLDS
 from samo.ensemble.rivals import paper_learners
+from samo.evaluation.significance import holm, paired_p_value
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import score_table
 from samo.metabase.snapshot import KnownDataset
@@ -21,7 +22,6 @@ from samo.study.design import Budget, Design
 from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
 from samo.study.searches import Front, Search, run_search
-from samo.study.significance import holm, paired_p_value
 from samo.tasks.metrics import MetricName
 
 _OWN_FOLDS, _OUTER_FOLDS, _BASELINE = "samo_own_folds", "samo_outer_folds", "most_frequent"

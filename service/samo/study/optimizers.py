@@ -8,13 +8,13 @@ from statistics import fmean
 import numpy as np
 
 from samo.antlion.indicators import non_dominance_ratios, spacing
+from samo.evaluation.significance import holm, paired_p_value
 from samo.metabase.snapshot import KnownDataset
 from samo.study.design import Design
 from samo.study.plots import plot_fronts
 from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
 from samo.study.searches import Front, Search, run_search
-from samo.study.significance import holm, paired_p_value
 from samo.tables.wording import counted
 from samo.tasks.metrics import MetricName
 

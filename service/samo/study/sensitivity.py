@@ -9,12 +9,12 @@ from scipy.stats import ttest_1samp
 
 from samo.arrays import Floats
 from samo.ensemble.selection import Diversity
+from samo.evaluation.significance import holm
 from samo.metabase.snapshot import KnownDataset
 from samo.study.design import Design
 from samo.study.report import Findings, Table
 from samo.study.runs import Runs
 from samo.study.searches import Front, Part, Search, run_search
-from samo.study.significance import holm
 
 Changes = dict[str, dict[str, Any]]
 """For each row of a table, its departures from the usual search. The first row is the reference."""

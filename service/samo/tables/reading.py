@@ -50,7 +50,7 @@ def read_table(
     name: str | None = None,
 ) -> Table:
     """The format comes from the content. `name` is only for the report."""
-    return _clean(read_file(path, options, limits), options, limits, name or path.name)
+    return table_from_raw(read_file(path, options, limits), options, limits, name or path.name)
 
 
 def table_from_frame(
@@ -60,7 +60,7 @@ def table_from_frame(
     *,
     name: str | None = None,
 ) -> Table:
-    return _clean(read_frame(frame, limits), options, limits, name or "table")
+    return table_from_raw(read_frame(frame, limits), options, limits, name or "table")
 
 
 def table_from_arrays(
@@ -68,10 +68,10 @@ def table_from_arrays(
 ) -> Table:
     """`y` is the target, whatever `options.target` says."""
     options = options.model_copy(update={"target": None})
-    return _clean(read_arrays(X, y, limits), options, limits, "table")
+    return table_from_raw(read_arrays(X, y, limits), options, limits, "table")
 
 
-def _clean(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Table:
+def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: str) -> Table:
     limits.enforce(rows=len(raw.row_numbers), columns=len(raw.names))
     if not len(raw.row_numbers):
         raise InputError("The table has a header but no rows.")

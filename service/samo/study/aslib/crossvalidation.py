@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal, get_args
 
 import numpy as np
 from pydantic import BaseModel
 
 from samo.ensemble.selection import SearchSettings
+from samo.execution.backlog import Progress
+from samo.execution.pool import Pool
 from samo.study.aslib.report import Report, report
 from samo.study.aslib.scenario import Scenario
 from samo.study.aslib.selectors import MOST_FITTED, MOST_SEARCHED, ensemble, forest, sample
@@ -25,6 +29,21 @@ class FoldPicks(BaseModel, frozen=True):
 
 class Picks(BaseModel, frozen=True):
     algorithms: list[int]
+
+
+def study_scenario(
+    scenario: Scenario,
+    search: SearchSettings,
+    seeds: int,
+    out: Path | None,
+    pool: Pool,
+    progress: Progress,
+) -> Report:
+    """The seeds count up from the search's. Without `out`, no fold's result is kept."""
+    searches = [SearchSettings(**dict(search) | {"seed": search.seed + at}) for at in range(seeds)]
+    with TemporaryDirectory() as scratch:
+        runs = Runs(out or Path(scratch), scenario.id, pool, progress)
+        return cross_validate(scenario, searches, runs)
 
 
 def cross_validate(scenario: Scenario, searches: Sequence[SearchSettings], runs: Runs) -> Report:

@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from samo.arrays import Floats, Ints
+from samo.evaluation.significance import paired_p_value
 from samo.ranking.scorecard import TextTable
 from samo.study.aslib.scenario import Scenario
-from samo.study.significance import paired_p_value
 
 _RESAMPLES = 10_000
 _MOST_GROUPS = 500

@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from samo.app.views.fitting import Benefits
-from samo.app.views.folding import sample
-from samo.app.views.report import Acquisition, Order, Point, RankedRow
-from samo.app.views.table import ViewTable
 from samo.arrays import Floats, Ints
 from samo.errors import InputError
-from samo.fusion import acquisition_curve
+from samo.fusion.command.fitting import Benefits
+from samo.fusion.command.folding import sample
+from samo.fusion.command.report import Acquisition, Point, RankedRow
+from samo.fusion.command.table import ViewTable
+from samo.fusion.comparison import acquisition_curve, acquisition_orders
 from samo.tables.wording import counted, listed, quoted
 
 FEWEST_ROWS = 20
@@ -90,11 +90,7 @@ class Ranking:
             points = acquisition_curve(priority[:tested], *right, _SHARES).replace({np.nan: None})
             return tuple(map(Point.model_validate, points.to_dict("records")))
 
-        priorities: dict[Order, Floats] = {
-            "benefit": said.benefit,
-            "lowest_confidence": -said.confidence,
-            "random": np.zeros(tested),
-        }
+        priorities = acquisition_orders(said.benefit, said.confidence)
         waiting = int((~purchase.table.present[purchase.rest, purchase.costly]).sum())
         return Acquisition(
             costly=purchase.name,

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from samo.app.views.acquiring import Purchase, Ranking
-from samo.app.views.fitting import MAJORITY, Predictions, cross_benefit, cross_predict, put
-from samo.app.views.folding import Folded, sample
-from samo.app.views.report import Report, Unscored, View
-from samo.app.views.scoring import ALONE, compare, role_of
-from samo.app.views.table import ViewTable
 from samo.arrays import Ints
 from samo.errors import InputError
 from samo.evaluation.validation import describe_failure
 from samo.execution.backlog import Gauge, Progress, Step, run_backlog
 from samo.execution.pool import Pool, result_of
-from samo.execution.scratch import scratch_folder
+from samo.execution.scratch import put, scratch_folder
 from samo.fusion import catalogue
+from samo.fusion.command.acquiring import Purchase, Ranking
+from samo.fusion.command.fitting import MAJORITY, Predictions, cross_benefit, cross_predict
+from samo.fusion.command.folding import Folded, sample
+from samo.fusion.command.report import Report, Unscored, View
+from samo.fusion.command.scoring import ALONE, compare, role_of
+from samo.fusion.command.table import ViewTable
 from samo.notices import Notice
 from samo.tables.wording import counted, quoted
 from samo.tasks.task import FOLDS
@@ -69,10 +69,10 @@ def compare_views(
     with scratch_folder() as scratch:
         first, *gauges = (Gauge(scratch / f"gauge-{at}") for at in range(len(methods) + 1))
         pricing = Step(
-            partial(cross_benefit, put(priced, scratch / "priced"), purchase.costly, first),
+            partial(cross_benefit, put(scratch / "priced", priced), purchase.costly, first),
             lambda future: rankings.append(Ranking(purchase, result_of(future))),
         )
-        path = put(folded, scratch / "compared")
+        path = put(scratch / "compared", folded)
         fits = (
             Step(partial(cross_predict, path, method, gauge), partial(keep, method, gauge))
             for method, gauge in zip(methods, gauges, strict=True)

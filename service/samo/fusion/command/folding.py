@@ -1,17 +1,22 @@
 """Rows with their folds, and each fold's encoding, which is learnt from its training rows."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import ColumnTransformer
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import FunctionTransformer
 
-from samo.app.views.table import ViewTable
 from samo.arrays import Bools, Floats, Fold, Ints
-from samo.catalogue.encoders import MAX_LEVELS
-from samo.catalogue.frames import make_preprocessor
+from samo.catalogue.candidate import Candidate
+from samo.catalogue.encoders import MAX_LEVELS, Standard
 from samo.errors import LimitError
+from samo.evaluation.validation import FoldRun, run_fold
+from samo.fusion.command.table import ViewTable
+from samo.tables.dataset import Dataset
+from samo.tables.inputs import Inputs
 from samo.tables.sampling import stratified_sample
 from samo.tasks.classification import stratified_folds
 
@@ -38,11 +43,11 @@ def sample(table: ViewTable, rows: Ints, seed: int) -> Ints:
 class Folded:
     """The folds cover the first rows, which `labels` belong to. No model trains on the rest."""
 
-    views: dict[str, pd.DataFrame]
+    views: dict[str, Inputs]
     present: Bools
     labels: Ints
     folds: list[Fold]
-    encoders: list[list[ColumnTransformer]]
+    encoders: list[list[Standard]]
     """By fold, and then by view."""
     positions: dict[str, range]
     """Of each view in a matrix. They are the same in every fold, or each would compile anew."""
@@ -52,9 +57,9 @@ class Folded:
     def of(cls, table: ViewTable, rows: Ints, rest: Ints, count: int, seed: int) -> Self:
         labels, everything = table.labels[rows], np.append(rows, rest)
         folds = stratified_folds(labels, count, seed)
-        views = {name: _by_kind(table.features[of], everything) for name, of in table.views.items()}
-        encoders = [[_fitted(view.take(train)) for view in views.values()] for train, _ in folds]
-        widths = np.max([[len(e.get_feature_names_out()) for e in fold] for fold in encoders], 0)
+        views = {name: _inputs(table, name)[everything] for name in table.views}
+        encoders = [[Standard().fit(view[train]) for view in views.values()] for train, _ in folds]
+        widths = np.max([[len(encoder.order_) for encoder in fold] for fold in encoders], axis=0)
         positions = dict(
             zip(views, map(range, widths.cumsum() - widths, widths.cumsum()), strict=True)
         )
@@ -69,20 +74,20 @@ class Folded:
         cells = np.zeros((len(rows), self.width))
         for at, (name, view) in enumerate(self.views.items()):
             block = cells[:, self.positions[name].start : self.positions[name].stop]
-            encoded = self.encoders[fold][at].transform(view.take(rows))
+            encoded = self.encoders[fold][at].transform(view[rows])
             block[:, : encoded.shape[1]] = encoded
             block[~self.present[rows, at]] = np.nan
         return cells
 
-
-def _by_kind(view: pd.DataFrame, rows: Ints) -> pd.DataFrame:
-    """Numbers first, since the preprocessor takes a step for each run of one kind."""
-    return view.iloc[rows, np.argsort(_categorical(view), kind="stable")]
-
-
-def _fitted(view: pd.DataFrame) -> ColumnTransformer:
-    return make_preprocessor(_categorical(view)).fit(view)
+    def run(self, model: BaseEstimator, fold: int) -> FoldRun:
+        """All methods share the fold's encoding, so the runner's inputs are only row numbers."""
+        encoder = partial(FunctionTransformer, partial(self.matrix, fold))
+        candidate = Candidate(type(model).__name__, "fusion", lambda: model, encoder)
+        rows = np.arange(len(self.labels))
+        return run_fold(candidate, rows, self.labels, self.folds[fold], scored=False)
 
 
-def _categorical(view: pd.DataFrame) -> Bools:
-    return np.asarray(view.dtypes == "category")
+def _inputs(table: ViewTable, view: str) -> Inputs:
+    """Its numbers, and then its categories."""
+    columns = sorted(table.views[view], key=lambda name: table.features[name].dtype == "category")
+    return Dataset(table.features[columns], table.labels, table.classes).inputs

@@ -1,7 +1,5 @@
-"""What the workers do. A task takes one method through every fold, and so compiles it once."""
+"""What the workers do. A step takes one method through every fold, and so compiles it once."""
 
-import pickle
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median_low
@@ -10,11 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 
-from samo.app.views.folding import MOST_CELLS, Folded
 from samo.arrays import Floats, Ints
 from samo.errors import LimitError
 from samo.execution.backlog import Gauge
+from samo.execution.scratch import get
 from samo.fusion import ViewBenefit, catalogue
+from samo.fusion.command.folding import MOST_CELLS, Folded
 
 MAJORITY = "majority"
 
@@ -38,44 +37,37 @@ class Benefits:
     """The class with the costly view, for the rows in the folds."""
 
 
-def put(folded: Folded, path: Path) -> Path:
-    """`path` must be in a private folder."""
-    with path.open("wb") as file:
-        pickle.dump(folded, file, pickle.HIGHEST_PROTOCOL)
-    return path
-
-
 def cross_predict(path: Path, method: str, gauge: Gauge) -> Predictions:
-    folded = _get(path)
+    folded: Folded = get(path)
     classes, seconds = np.empty_like(folded.labels), []
-    for fold, (train, test) in enumerate(folded.folds):
-        model, cells = _model(method, folded), folded.matrix(fold, np.arange(len(classes)))
-        started = time.process_time()
-        classes[test] = model.fit(cells[train], folded.labels[train]).predict(cells[test])
-        seconds.append(time.process_time() - started)
+    for fold, (_, test) in enumerate(folded.folds):
+        run = folded.run(_model(method, folded), fold)
+        classes[test] = run.prediction.predicted
+        seconds.append(run.fit_seconds + run.predict_seconds)
         gauge.set((fold + 1) / len(folded.folds))
     return Predictions(classes, median_low(seconds))
 
 
 def cross_benefit(path: Path, costly: int, gauge: Gauge) -> Benefits:
-    folded = _get(path)
+    folded: Folded = get(path)
     rows, tested = len(folded.present), len(folded.labels)
-    seen, labels = np.unique(folded.labels, return_inverse=True)
+    seen = np.unique(folded.labels)
     benefit, chances = np.zeros(rows), np.zeros((rows, len(seen)))
-    fused = np.empty_like(labels)
-    step = MOST_CELLS // max(folded.width, len(seen))
-    rest = [np.arange(start, min(start + step, rows)) for start in range(tested, rows, step)]
-    for fold, (train, test) in enumerate(folded.folds):
-        views = [list(positions) for positions in folded.positions.values()]
+    fused = np.empty_like(folded.labels)
+    batch = MOST_CELLS // max(folded.width, len(seen))
+    rest = [np.arange(start, min(start + batch, rows)) for start in range(tested, rows, batch)]
+    views = [list(positions) for positions in folded.positions.values()]
+    for fold, (_, test) in enumerate(folded.folds):
         model = ViewBenefit(views, costly=costly, random_state=folded.seed)
-        model.fit(folded.matrix(fold, train), labels[train])
-        fused[test] = model.predict(folded.matrix(fold, test), acquired=True)
+        # Every row in the folds has the costly view, so its prediction is the fused one.
+        fused[test] = folded.run(model, fold).prediction.predicted
+        known = seen.searchsorted(model.classes_)
         for part in (test, *rest):
             cells, weight = folded.matrix(fold, part), 1 if part is test else 1 / len(folded.folds)
             benefit[part] += weight * model.benefit(cells)
-            chances[np.ix_(part, model.classes_)] += weight * model.predict_proba(cells, False)
+            chances[np.ix_(part, known)] += weight * model.predict_proba(cells, False)
         gauge.set((fold + 1) / len(folded.folds))
-    return Benefits(benefit, seen[chances.argmax(axis=1)], chances.max(axis=1), seen[fused])
+    return Benefits(benefit, seen[chances.argmax(axis=1)], chances.max(axis=1), fused)
 
 
 def _model(method: str, folded: Folded) -> BaseEstimator:
@@ -83,9 +75,3 @@ def _model(method: str, folded: Folded) -> BaseEstimator:
     if method not in models:
         raise LimitError(f"It would be too large for {len(folded.views)} views.")
     return models[method]
-
-
-def _get(path: Path) -> Folded:
-    with path.open("rb") as file:
-        folded: Folded = pickle.load(file)
-    return folded

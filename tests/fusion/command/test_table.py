@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from samo.app.views import folding
-from samo.app.views.acquiring import Purchase
-from samo.app.views.folding import Folded
 from samo.errors import InputError, LimitError
-from tests.app.views.tables import read
+from samo.fusion.command import folding
+from samo.fusion.command.acquiring import Purchase
+from samo.fusion.command.folding import Folded
+from tests.fusion.command.tables import read
 
 VIEWS = {"held": "size:seen", "lab": "lab*"}
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from samo.app.dataset_files import dataset_name, name_of
-from samo.app.views.report import RankedRow
 from samo.errors import InputError
+from samo.fusion.command.report import RankedRow
 from samo.spreadsheet import inert
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -19,9 +18,10 @@ _LONGEST_STEM = 50
 
 @dataclass(frozen=True)
 class Outputs:
-    """Without a `plot`, the picture gets a new name in the current folder, after `table`."""
+    """Without a `plot`, the picture gets a new name in the current folder, after `name`."""
 
     table: Path
+    name: str
     plot: Path | None
     rows: Path | None
     plotting: bool = True
@@ -46,7 +46,7 @@ class Outputs:
         return path
 
     def _new_plot(self) -> Path:
-        stem = dataset_name(name_of(self.table))[:_LONGEST_STEM]
+        stem = self.name[:_LONGEST_STEM]
         paths = (Path(f"{stem}-views{f'-{n}' if n > 1 else ''}.png") for n in count(1))
         return next(path for path in paths if not os.path.lexists(path))
 

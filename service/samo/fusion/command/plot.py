@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from samo.app.views.report import Acquisition, Comparison, Order, Report, Role
+from samo.fusion.command.report import Acquisition, Comparison, Order, Report, Role
 
 _STYLE = {
     "text.parse_math": False,
@@ -42,9 +42,9 @@ def picture(report: Report, file_format: str) -> bytes:
     with mpl.rc_context(_STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):  # type: ignore[arg-type]
         height = max(6.0, 1.5 + 0.28 * len(report.comparison.scores))
         figure = Figure(figsize=(12, height), layout="constrained")
-        member_pools = figure.subplot_mosaic("CA;CE")
-        _draw_comparison(member_pools["C"], report.comparison)
-        _draw_acquisition(member_pools["A"], member_pools["E"], report.acquisition)
+        panels = figure.subplot_mosaic("CA;CE")
+        _draw_comparison(panels["C"], report.comparison)
+        _draw_acquisition(panels["A"], panels["E"], report.acquisition)
         figure.savefig(content, format=file_format, dpi=130)
     return content.getvalue()
 

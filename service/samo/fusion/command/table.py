@@ -3,21 +3,22 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from samo.app.measuring import Source
-from samo.app.views.definitions import locate
 from samo.arrays import Bools, Ints
 from samo.errors import InputError
+from samo.fusion.command.definitions import locate
 from samo.notices import Notice
 from samo.tables.cells.levels import Levels
 from samo.tables.formats.files import read_file
 from samo.tables.formats.raw import RawTable
 from samo.tables.names import distinct_names, find
-from samo.tables.reading import Table
+from samo.tables.options import Limits, ReadOptions
+from samo.tables.reading import Table, table_from_raw
 from samo.tables.replay import Replay
 from samo.tables.report import TableReport
 from samo.tables.rows import rows_to_drop
@@ -47,9 +48,10 @@ class ViewTable:
     warnings: tuple[Notice, ...]
 
 
-def read_views(source: Source, definitions: Mapping[str, str]) -> ViewTable:
-    options = source.options
-    raw = read_file(source.path, options, source.limits)
+def read_views(
+    path: Path, definitions: Mapping[str, str], options: ReadOptions, limits: Limits, name: str
+) -> ViewTable:
+    raw = read_file(path, options, limits)
     names = distinct_names(raw.names)
     excluded, kept = ({find(n, names) for n in group} for group in (options.exclude, options.keep))
     target = choose_target(raw, names, options, excluded)
@@ -60,7 +62,7 @@ def read_views(source: Source, definitions: Mapping[str, str]) -> ViewTable:
         "exclude": (*options.exclude, *unviewed),
         "keep": tuple(names[at] for at in kept if names[at] not in unviewed),
     }
-    table = replace(source, options=options.model_copy(update=changes)).read()
+    table = table_from_raw(raw, options.model_copy(update=changes), limits, name)
     views = {view: _usable(view, columns, table) for view, columns in asked.items()}
 
     labelled, unlabelled = _examples(raw, target)

@@ -9,16 +9,16 @@ from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
 
-from samo.app.views import fitting
-from samo.app.views.comparing import Request, compare_views
-from samo.app.views.files import Outputs, write_rows
-from samo.app.views.fitting import Predictions
-from samo.app.views.plot import picture
-from samo.app.views.scoring import compare
+from samo.evaluation.significance import holm
 from samo.fusion import catalogue
-from samo.study.significance import holm
+from samo.fusion.command import fitting
+from samo.fusion.command.comparing import Request, compare_views
+from samo.fusion.command.files import Outputs, write_rows
+from samo.fusion.command.fitting import Predictions
+from samo.fusion.command.plot import picture
+from samo.fusion.command.scoring import compare
 from samo.tasks.classification import stratified_folds
-from tests.app.views.tables import read
+from tests.fusion.command.tables import read
 from tests.threads import ThreadPool
 
 DOLLARS = r"$\nosuch{$"
@@ -40,7 +40,7 @@ class Telltale:
     def predict_proba(self, X, acquired):
         return np.tile([0.75, 0.25], (len(X), 1))
 
-    def predict(self, X, acquired):
+    def predict(self, X):
         return np.ones(len(X), int)
 
 
@@ -109,7 +109,7 @@ def test_users_text_stays_text(answer, tmp_path):
 
 def test_the_default_plot_replaces_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    outputs = Outputs(tmp_path / "data" / "table.csv.gz", None, tmp_path / "rows.csv")
+    outputs = Outputs(tmp_path / "data" / "table.csv.gz", "table", None, tmp_path / "rows.csv")
     for content in (b"first", b"second"):
         outputs.check()
         outputs.write_plot(content)

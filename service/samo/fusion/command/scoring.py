@@ -5,13 +5,15 @@ from pathlib import Path
 
 import numpy as np
 from scipy.stats import t
-from sklearn.metrics import f1_score
 
-from samo.app.views.fitting import MAJORITY, Predictions
-from samo.app.views.report import Comparison, Role, Score, Unscored
-from samo.arrays import Bools, Fold, Ints
-from samo.evaluation.evidence import BLOCKS, Course, Estimate, Stage, Trial
-from samo.study.significance import holm
+from samo.arrays import Fold, Ints
+from samo.evaluation.evidence import BLOCKS, Course, Estimate, Stage
+from samo.evaluation.significance import holm
+from samo.evaluation.trials import jackknife
+from samo.fusion.command.fitting import MAJORITY, Predictions
+from samo.fusion.command.report import Comparison, Role, Score, Unscored
+from samo.tasks.classification import quality
+from samo.tasks.task import Prediction
 
 ALONE = "view:"
 """With a view's name after it, the method that uses only that view."""
@@ -26,9 +28,11 @@ def compare(
     stages = tuple(Stage(len(train), len(test), sampled=False) for train, test in folds)
     course = Course(Path(), "accuracy", "shuffled", stages, decisive=True)
     blocks = np.random.default_rng(0).permutation(len(labels)) % BLOCKS
+    no_scores = np.empty((len(labels), 0)), labels[:0]
+    said = {method: Prediction(own.classes, *no_scores) for method, own in predictions.items()}
     trials = {
-        method: [_trial(said.classes[test] == labels[test], blocks[test]) for _, test in folds]
-        for method, said in predictions.items()
+        method: [jackknife(labels[test], own[test], blocks[test], "accuracy") for _, test in folds]
+        for method, own in said.items()
     }
     estimates = {method: Estimate.of(course, each) for method, each in trials.items()}
     ranked = sorted(estimates, key=lambda method: (-estimates[method].mean, method))
@@ -47,7 +51,7 @@ def compare(
             role=role_of(method),
             accuracy=mean,
             interval=(max(0, mean - margin), min(1, mean + margin)),
-            f1=f1_score(labels, predictions[method].classes, average="macro"),
+            f1=quality(labels, said[method])["f1"],
             seconds=predictions[method].seconds,
             lead=leads[method].mean if method in leads else None,
             p_value=p_values.get(method),
@@ -64,13 +68,6 @@ def compare(
 
 def role_of(method: str) -> Role:
     return "baseline" if method == MAJORITY else "view" if method.startswith(ALONE) else "fusion"
-
-
-def _trial(right: Bools, blocks: Ints) -> Trial:
-    hits, rows = (np.bincount(blocks, weights, BLOCKS) for weights in (right, None))
-    score, others = float(right.mean()), len(right) - rows
-    without = np.where(others, (right.sum() - hits) / np.maximum(others, 1), score)
-    return Trial(score, score - without)
 
 
 def _p_value(lead: Estimate) -> float:

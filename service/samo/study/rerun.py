@@ -1,11 +1,10 @@
-"""Reruns one of the paper's experiments on the meta-base as it is now."""
+"""Reruns one of the paper's experiments on a snapshot of the meta-base."""
 
 from pathlib import Path
 
-from samo.app.service import Service
-from samo.app.workers import background_pool
 from samo.errors import InputError
 from samo.execution.backlog import Progress
+from samo.execution.pool import Pool
 from samo.metabase.snapshot import Snapshot
 from samo.ranking.training import training_datasets
 from samo.study import learners, optimizers, sensitivity
@@ -22,13 +21,14 @@ _STUDIES = {
 }
 
 
-def run_study(service: Service, name: str, design: Design, out: Path, progress: Progress) -> Report:
+def run_study(
+    name: str, snapshot: Snapshot, design: Design, out: Path, pool: Pool, progress: Progress
+) -> Report:
     """Writes the tables and plots to `out`, and each finished run to `out/runs`."""
     _spare_other_files(out)
-    snapshot = studied(service.snapshot(), design)
-    with background_pool(service.settings) as pool:
-        runs = Runs(out / _RUNS, snapshot.id, pool, progress)
-        tables, plots = _STUDIES[name](snapshot.datasets, design, runs)
+    snapshot = studied(snapshot, design)
+    runs = Runs(out / _RUNS, snapshot.id, pool, progress)
+    tables, plots = _STUDIES[name](snapshot.datasets, design, runs)
     report = Report(study=name, datasets=len(snapshot.datasets), design=design, tables=tables)
     report.write(out)
     for file_name, plot in plots.items():

@@ -1,7 +1,7 @@
 import pytest
 
-from samo.app.views.definitions import locate, split_definitions
 from samo.errors import InputError
+from samo.fusion.command.definitions import locate, split_definitions
 
 NAMES = [
     "a",

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from samo.study.significance import holm, paired_p_value
+from samo.evaluation.significance import holm, paired_p_value
 
 
 def test_six_leads_of_one_sign_have_the_exact_p_value():
