@@ -243,11 +243,8 @@ def test_the_page_may_run_only_its_own_files(address):
     assert "unsafe" not in policy
 
 
-@pytest.mark.parametrize(
-    ("winner", "fate", "outcome"),
-    [(1, "is 3.75 points behind", "not shown worse"), (0, "choice leads", "led when stopped")],
-)
-def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, fate, outcome):
+@pytest.mark.parametrize(("winner", "outcome"), [(1, "not shown worse"), (0, "led when stopped")])
+def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, outcome):
     choose(page, make_csv())
     answer = rank(page)
     names = [row["algorithm"] for row in answer["ranking"]]
@@ -262,6 +259,7 @@ def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, 
         "status": "cancelled",
         "winner": names[winner],
         "not_shown_worse": True,
+        "verdict": "It was stopped early. rf leads svm by 0.5 points.",
     }
     answer["verification"] = {**race, "results": results, "references": [], "winner_score": 0.825}
     history = {"items": [{**answer, "top_algorithm": names[0]}]}
@@ -269,9 +267,9 @@ def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, 
     page.route(re.compile(r"/v1/recommendations\??$"), lambda call: call.fulfill(json=history))
 
     page.reload()
-    expect(page.get_by_role("status")).to_contain_text(
-        re.compile(f"1 classifier has no score. Not shown to be worse: .* {fate}")
-    )
+    status = page.get_by_role("status")
+    expect(status.get_by_role("heading")).to_have_text("It was stopped early")
+    expect(status).to_contain_text("Random forest leads support vector machine by 0.5 points.")
     expect(page.get_by_text("stopped after 1 fold")).to_have_count(2)
     visit(page, "History")
     expect(page.get_by_role("cell", name=outcome)).to_be_visible()

@@ -1,7 +1,7 @@
 // The pieces that several views share.
 
 import { fill, h } from "./dom.js";
-import { ALGORITHMS, RUNNERS, counted, whole } from "./words.js";
+import { ALGORITHMS, RUNNERS, counted, spelledOut, whole } from "./words.js";
 
 const ROWS_AT_FIRST = 50;
 let fieldCount = 0;
@@ -43,6 +43,15 @@ export const facts = (pairs) =>
     { class: "facts" },
     pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
   );
+
+/** Its first sentence is the headline. */
+export function verdict(text) {
+  const [headline, ...rest] = spelledOut(text).split(/(?<=\.) /);
+  return [
+    h("h2", { class: "verdict" }, headline.replace(/\.$/, "")),
+    rest.length > 0 && h("p", { class: "muted" }, prose(rest.join(" "))),
+  ];
+}
 
 /** The server's messages put the names of options in backticks. */
 export const prose = (message) =>

@@ -39,7 +39,6 @@ export const METRIC_HINTS = {
 };
 
 export const NOTHING = "–";
-const MOST_LISTED = 3;
 
 export const whole = (number) => Math.round(number).toLocaleString("en");
 export const counted = (number, one, many = `${one}s`) =>
@@ -69,7 +68,8 @@ export const moment = (text) =>
 export const named = (algorithm) =>
   ALGORITHMS[algorithm].replace(/^./, (first) => first.toLowerCase());
 
-export const listed = (algorithms) =>
-  algorithms.length > MOST_LISTED
-    ? `${algorithms.length} others`
-    : new Intl.ListFormat("en-GB").format(algorithms.map(named));
+/** The server's verdicts call a candidate by its short name. */
+export const spelledOut = (text) =>
+  text
+    .replace(/\w+/g, (word) => (Object.hasOwn(ALGORITHMS, word) ? named(word) : word))
+    .replace(/(?<=^|\. )./g, (first) => first.toUpperCase());

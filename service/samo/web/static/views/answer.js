@@ -16,6 +16,7 @@ import {
   searchableTable,
   select,
   tag,
+  verdict,
 } from "../parts.js";
 import {
   ALGORITHMS,
@@ -23,8 +24,6 @@ import {
   brief,
   counted,
   duration,
-  listed,
-  named,
   percent,
   points,
   predicted,
@@ -71,18 +70,7 @@ export async function answerView({ id, signal }) {
   ];
 }
 
-function leadOf(first, { tied, cheapest }) {
-  const rivals = tied.filter((name) => name !== first.algorithm);
-  if (!rivals.length) {
-    return `Its chance of being the best is ${percent(first.probability_best)}, and no other has half of that.`;
-  }
-  const tie = `Too close to call with ${listed(rivals)}`;
-  if (rivals.length > 1) return `${tie}. Of all these, ${named(cheapest)} trains quickest.`;
-  return `${tie}, which trains ${cheapest === first.algorithm ? "slower" : "quicker"}.`;
-}
-
-function prediction({ ranking, leaders, model, metric }) {
-  const [first] = ranking;
+function prediction({ ranking, leaders, model, metric, verdict: words }) {
   const rows = ranking.map((row) => {
     const leading = leaders.tied.includes(row.algorithm);
     return { ...row, score: row.expected_score, leading };
@@ -91,8 +79,7 @@ function prediction({ ranking, leaders, model, metric }) {
     "section",
     { class: "card predicted", "aria-label": "Prediction" },
     tag("Predicted", "accent"),
-    h("h2", { class: "verdict" }, `Start with ${named(first.algorithm)}`),
-    h("p", { class: "muted" }, leadOf(first, leaders)),
+    verdict(words),
     intervalChart("predicted", rows, [
       { title: `Expected ${METRICS[metric]}`, cell: (row) => predicted(row.score) },
       { title: "Chance of best", cell: (row) => percent(row.probability_best) },

@@ -4,19 +4,8 @@ import { follow, get, isUnfinished, remove } from "../api.js";
 import { intervalChart } from "../charts/intervals.js";
 import { fill, h } from "../dom.js";
 import { fieldsOf, recommend } from "../draft.js";
-import { action, field, hint, problem, progress, select, tag } from "../parts.js";
-import {
-  ALGORITHMS,
-  METRICS,
-  NOTHING,
-  counted,
-  duration,
-  listed,
-  named,
-  points,
-  score,
-  whole,
-} from "../words.js";
+import { action, field, hint, problem, progress, select, tag, verdict } from "../parts.js";
+import { METRICS, NOTHING, counted, duration, score, whole } from "../words.js";
 
 const BUDGETS = { 10: "10 seconds", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes" };
 const FOLDS = { shuffled: "shuffled", grouped: "grouped", time_ordered: "time-ordered" };
@@ -91,12 +80,11 @@ function race(answer, signal) {
     fields && h("details", {}, h("summary", {}, "Verify again"), starter(fields)),
   );
 
+  let told = null;
+
   function show(state) {
-    const lines = verdict(state, answer);
     // A screen reader would repeat an unchanged status at every poll.
-    if (summary.textContent !== lines.join("")) {
-      fill(summary, h("h2", { class: "verdict" }, lines[0]), h("p", { class: "muted" }, lines[1]));
-    }
+    if (state.verdict !== told) fill(summary, verdict((told = state.verdict)));
     if (!isUnfinished(state) && watching.contains(document.activeElement)) {
       watching.closest("section").focus({ preventScroll: true });
     }
@@ -113,11 +101,7 @@ function race(answer, signal) {
   if (isUnfinished(answer.verification)) {
     follow(jobId, signal, async (job) => {
       fill(bar, progress(job));
-      show(
-        isUnfinished(job)
-          ? { ...job.result, status: job.status }
-          : (await get(`recommendations/${answer.id}`)).verification,
-      );
+      show((await get(`recommendations/${answer.id}`)).verification);
     }).catch((error) => fill(outlet, problem(error)));
   }
   return [tag("Measured", "good"), summary, watching, outlet, chart, again];
@@ -125,48 +109,6 @@ function race(answer, signal) {
 
 const hasNews = (state) =>
   state.results?.some((row) => row.score != null || ["running", "failed"].includes(row.status));
-
-function verdict({ status, winner, results }, { ranking }) {
-  if (status === "queued")
-    return ["Waiting for its turn", "It starts when the verifications before it end."];
-  if (status === "running") {
-    return [
-      "Measuring…",
-      winner ? `${ALGORITHMS[winner]} leads so far.` : "The first scores will appear in a moment.",
-    ];
-  }
-  if (!winner) {
-    const why = {
-      failed: "The verification failed.",
-      cancelled: "It was stopped before the first score.",
-    };
-    return [
-      "Nothing was measured",
-      why[status] ?? "No classifier finished a fit. Allow more time.",
-    ];
-  }
-  const tied = results
-    .filter((row) => row.tied && row.algorithm !== winner)
-    .map((row) => row.algorithm);
-  const first = results.find((row) => row.algorithm === ranking[0].algorithm);
-  const unscored = results.filter((row) => row.score == null).length;
-  const sentences = [
-    status === "cancelled" && "The verification was stopped early.",
-    unscored > 0 && `${counted(unscored, "classifier has", "classifiers have")} no score.`,
-    tied.length > 0 && `Not shown to be worse: ${listed(tied)}.`,
-    fateOf(first, winner),
-  ];
-  return [`Measured best: ${named(winner)}`, sentences.filter(Boolean).join(" ")];
-}
-
-function fateOf(first, winner) {
-  if (first.algorithm === winner) return "The predicted first choice leads.";
-  const name = `The predicted first choice, ${named(first.algorithm)},`;
-  if (first.behind == null) return `${name} has no score.`;
-  return first.behind > 0
-    ? `${name} is ${points(first.behind)} points behind.`
-    : `${name} was not behind on the folds that both ran.`;
-}
 
 function noteOn(row) {
   const effort = `${counted(row.folds, "fold")}${row.sampled ? ` at ${whole(row.rows)} rows` : ""}`;
