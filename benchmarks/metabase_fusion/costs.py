@@ -1,4 +1,4 @@
-"""CPU seconds: of measuring a table, and of serving a model with each option."""
+"""CPU seconds: of measuring a table, and of serving a ranker with each option."""
 
 import time
 from collections.abc import Callable
@@ -61,8 +61,8 @@ def measuring(corpus: Path, subject: Subject) -> Seconds:
 
 def serving(option: Subject) -> Seconds:
     """Needs a new process, since loading pays for imports and compilation."""
-    model, known, advisors = _model_with(option.name), datasets()[:20], list[Advisor]()
-    loading = _seconds(lambda: advisors.append(Advisor(model, snapshot())))
+    ranker, known, advisors = _ranker_with(option.name), datasets()[:20], list[Advisor]()
+    loading = _seconds(lambda: advisors.append(Advisor(ranker, snapshot())))
 
     def answer() -> None:
         for dataset in known:
@@ -72,21 +72,21 @@ def serving(option: Subject) -> Seconds:
     return Seconds(of={"loading": loading, "answering": _seconds(answer) / len(known)})
 
 
-def _model_with(option: str) -> Ranker:
-    """The shipped accuracy model with the option added; for `fusion`, with every network seated."""
+def _ranker_with(option: str) -> Ranker:
+    """The shipped accuracy ranker with the option; for `fusion`, with every network seated."""
     accuracy = {m.plan.probe: m for m in shipped().models if m.plan.metric == "accuracy"}
-    model = accuracy[True].model_dump()
+    ranker = accuracy[True].model_dump()
     if "fusion" in option:
-        pool = model["blueprint"]["pool"] = RECIPES["fusion"].pool(0)
-        for point in model["blueprint"]["front"]:
+        pool = ranker["blueprint"]["pool"] = RECIPES["fusion"].pool(0)
+        for point in ranker["blueprint"]["front"]:
             point["weights"] += [1] * (len(pool) - len(point["weights"]))
     elif "embedding" in option:
-        model["plan"]["similar_by"] = "embedding"
+        ranker["plan"]["similar_by"] = "embedding"
     elif "share" in option:
-        model["plan"]["probe_share"] = 0.5
-        model["unprobed_blueprint"] = accuracy[False].blueprint
-        model["reference_merits"] += accuracy[False].reference_merits
-    return Ranker.model_validate(model)
+        ranker["plan"]["probe_share"] = 0.5
+        ranker["unprobed_blueprint"] = accuracy[False].blueprint
+        ranker["reference_merits"] += accuracy[False].reference_merits
+    return Ranker.model_validate(ranker)
 
 
 def _seconds(work: Callable[[], object]) -> float:

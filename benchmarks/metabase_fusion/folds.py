@@ -50,7 +50,7 @@ class Outcome(BaseModel, frozen=True):
     columns: dict[str, list[float]]
     """A value for each test dataset."""
     seated: dict[str, list[bool]] = {}
-    """For each kind of member, whether each of the model's ensembles has one."""
+    """For each kind of member, whether each of the ranker's ensembles has one."""
 
 
 @cache
@@ -96,7 +96,7 @@ def _fusion(trial: Trial) -> Outcome:
         kind: EnsembleMean(member_pool, [(everything, 1.0 * (kinds == kind))]) for kind in kinds
     }
     columns = _answers(trial, fitted)
-    columns |= {kind: trial.regret(committee.merits(cases)) for kind, committee in alone.items()}
+    columns |= {kind: trial.regret(members.merits(cases)) for kind, members in alone.items()}
     for group, imputed in _imputed(trial, fitted.describer).items():
         features = imputed.features.copy()
         features[:, member_pool.scored.feature_groups[group]] = np.nan
@@ -111,10 +111,8 @@ def _fusion(trial: Trial) -> Outcome:
 def _similar(trial: Trial) -> Outcome:
     train, test = trial.split()
     describer = Describer(train, plan := Plan(probe=trial.probe))
-    member_pool, cases = (
-        MemberPool(describer.scored, RECIPES[plan.recipe], []),
-        describer.known_cases(test),
-    )
+    member_pool = MemberPool(describer.scored, RECIPES[plan.recipe], [])
+    cases = describer.known_cases(test)
     finders = {
         "Plain distance": plain_distances(member_pool),
         "MFMDL": embedded_distances(member_pool, plan.seed),

@@ -140,7 +140,6 @@ class ViewEstimator(BaseEstimator):
     ) -> "Predictor":
         """The network after training on the task, with training and validation rows in `split`."""
         from samo.fusion.networks.supervised import Predictor
-        from samo.neural.training import apply
 
         training, validation = split
         held_out = rows[validation]
@@ -195,7 +194,6 @@ class NetworkClassifier(ViewClassifier, ABC):
 
     def _fit_targets(self, X: Any, targets: Targets, **reading: Any) -> Self:
         from samo.fusion.networks.supervised import Predictor
-        from samo.neural.training import apply
 
         table, rng = self._begin(X)
         check_consistent_length(table, targets.values)
@@ -226,10 +224,15 @@ class NetworkClassifier(ViewClassifier, ABC):
         return self.scaling_(numbers)
 
     def _outputs(self, X: Any, **reading: Any) -> Rows:
-        from samo.neural.training import apply
-
         rows = self._scale(self._read(self._table(X), **reading))
         return apply(self.network_, rows) / self.temperature_
+
+
+def apply(network: Any, rows: Rows, method: str = "__call__") -> Rows:
+    """Runs a network, which is when JAX loads."""
+    from samo.neural import training
+
+    return training.apply(network, rows, method)
 
 
 def probabilities(logarithms: Rows) -> Floats:

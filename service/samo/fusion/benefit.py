@@ -8,7 +8,7 @@ from sklearn.utils import check_consistent_length
 
 from samo.arrays import Bools, Floats, Ints
 from samo.errors import InputError
-from samo.fusion.base import ViewClassifier, probabilities
+from samo.fusion.base import ViewClassifier, apply, probabilities
 from samo.fusion.targets import Targets, shuffled_by_class, validation_split
 from samo.fusion.views import Rows, Scaling, read_view, view_number
 
@@ -36,7 +36,6 @@ class ViewBenefit(ViewClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         from samo.fusion.networks.benefit import Confidence
         from samo.fusion.networks.supervised import Predictor
-        from samo.neural.training import apply
 
         labels = self._encode(y)
         table, rng = self._begin(X)
@@ -78,8 +77,6 @@ class ViewBenefit(ViewClassifier):
 
     def confidence(self, X: Any) -> Floats:
         """Two columns: the true class's expected probability before fusion, and after."""
-        from samo.neural.training import apply
-
         rows = self._rows(X, acquired=False)
         clues = [apply(self.network_, rows, part) for part in ("held_opinion", "held_features")]
         return apply(self.critic_, np.hstack(clues)).astype(np.float64)
@@ -90,8 +87,6 @@ class ViewBenefit(ViewClassifier):
         `acquired` is one boolean, or one for each row. By default, the rows in which the costly
         view is not all NaN have it.
         """
-        from samo.neural.training import apply
-
         if acquired is None:
             acquired = self._has_costly_view(self._table(X))
         rows = self._rows(X, acquired)
@@ -149,6 +144,4 @@ class ViewBenefit(ViewClassifier):
 
 def _of_true_class(network: "LateFusion", rows: Rows, labels: Targets, chosen: Ints) -> Rows:
     """The log-probability that the held, costly and fused predictions give each row's class."""
-    from samo.neural.training import apply
-
     return apply(network, rows[chosen])[np.arange(len(chosen)), :, labels.classes[chosen]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from samo.arrays import Bools, Floats, Ints
 from samo.errors import InputError
-from samo.fusion.base import NetworkClassifier, probabilities
+from samo.fusion.base import NetworkClassifier, apply, probabilities
 from samo.fusion.baselines import fit_each_view
 from samo.fusion.operators import Operator, build
 from samo.fusion.targets import Targets
@@ -141,8 +141,6 @@ class CoAdMuClassifier(NetworkClassifier):
 
     def gates(self, X: Any) -> Floats:
         """How far each view is admitted in each row, from 0 to 1. The primary view has 1."""
-        from samo.neural.training import apply
-
         rows = self._scale(self._read(self._table(X)))
         return apply(self.network_.body, rows, "gates").astype(np.float64)
 

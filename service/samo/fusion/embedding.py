@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils import Tags
 
 from samo.arrays import Floats
-from samo.fusion.base import ViewEstimator
+from samo.fusion.base import ViewEstimator, apply
 from samo.fusion.targets import validation_split
 from samo.fusion.views import Rows, Scaling, read_view
 
@@ -57,7 +57,6 @@ class MFMDLEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewEsti
 
     def fit(self, X: Any, y: Any = None) -> Self:
         from samo.fusion.networks.mfmdl import MultiFusionAutoencoder
-        from samo.neural.training import apply
 
         table, rng = self._begin(X)
         width = min(self.max_components, max(map(len, self.views_)))
@@ -92,15 +91,11 @@ class MFMDLEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewEsti
 
     def transform(self, X: Any) -> Floats:
         """The embedding. A view that is all NaN in a row counts as not fed in."""
-        from samo.neural.training import apply
-
         rows = self._whiten(self._table(X))
         return np.asarray(apply(self.network_, rows) - self.centre_)
 
     def cross_errors(self, X: Any) -> Floats:
         """At [i, j], the squared error of view j rebuilt from view i. Its mean would score 1."""
-        from samo.neural.training import apply
-
         rows = self._whiten(self._table(X))
         errors = apply(self.network_, rows, "errors_by_input")[:, :-1]
         return np.asarray(errors.mean(axis=0, dtype=np.float64))

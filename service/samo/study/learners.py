@@ -21,7 +21,7 @@ from samo.ranking.training import fit_fold
 from samo.study.design import Budget, Design
 from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
-from samo.study.searches import Front, Search, run_search
+from samo.study.searches import Front, run_search, searches_of
 from samo.tasks.metrics import MetricName
 
 _OWN_FOLDS, _OUTER_FOLDS, _BASELINE = "samo_own_folds", "samo_outer_folds", "most_frequent"
@@ -86,11 +86,7 @@ def _all_picks(
     datasets: Sequence[KnownDataset], design: Design, runs: Runs
 ) -> dict[tuple[str, MetricName], Ints]:
     """For each learner and target, the candidate that it names by (seed, dataset)."""
-    searches = [
-        Search(**design.budget, metric=metric, seed=seed)
-        for seed in range(design.seeds)
-        for metric in design.metrics
-    ]
+    searches = searches_of(design)
     rounds = [
         Round(**design.budget, metric=search.metric, seed=search.seed, fold=fold)
         for search in searches

@@ -14,7 +14,7 @@ from samo.study.design import Design
 from samo.study.plots import plot_fronts
 from samo.study.report import Findings, Table, by_target
 from samo.study.runs import Runs
-from samo.study.searches import Front, Search, run_search
+from samo.study.searches import Front, run_search, searches_of
 from samo.tables.wording import counted
 from samo.tasks.metrics import MetricName
 
@@ -27,12 +27,7 @@ Fronts = dict[tuple[str, MetricName], list[Front]]
 
 
 def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findings:
-    searches = [
-        Search(**design.budget, optimizer=optimizer, metric=metric, seed=seed)
-        for seed in range(design.seeds)
-        for metric in design.metrics
-        for optimizer in OPTIMIZERS
-    ]
+    searches = [search for name in OPTIMIZERS for search in searches_of(design, optimizer=name)]
     fronts: Fronts = {}
     for search, front in runs.results(partial(run_search, datasets), searches, Front).items():
         fronts.setdefault((search.optimizer, search.metric), []).append(front)

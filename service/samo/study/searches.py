@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import sklearn
@@ -23,6 +23,7 @@ from samo.ensemble.selection import RecipeName
 from samo.metabase.ranker import Plan
 from samo.metabase.snapshot import KnownDataset
 from samo.ranking.inputs import Describer
+from samo.study.design import Design
 
 Part = Literal[
     "enhanced_walk", "preference_elite", "bold_ants", "feature_selection", "ensemble_selection"
@@ -41,6 +42,15 @@ class Search(Plan, frozen=True):
     optimizer: str = "hybrid"
     pool_size: int = 30
     without: Part | None = None
+
+
+def searches_of(design: Design, **changes: Any) -> list[Search]:
+    """One for each seed and target, with these departures from the usual search."""
+    return [
+        Search(**design.budget | changes, metric=metric, seed=seed)
+        for seed in range(design.seeds)
+        for metric in design.metrics
+    ]
 
 
 class Front(BaseModel, frozen=True):

@@ -14,7 +14,7 @@ from samo.metabase.snapshot import KnownDataset
 from samo.study.design import Design
 from samo.study.report import Findings, Table
 from samo.study.runs import Runs
-from samo.study.searches import Front, Part, Search, run_search
+from samo.study.searches import Front, Part, Search, run_search, searches_of
 
 Changes = dict[str, dict[str, Any]]
 """For each row of a table, its departures from the usual search. The first row is the reference."""
@@ -62,19 +62,12 @@ def _experiments(design: Design) -> dict[str, tuple[str, Changes]]:
 
 
 def study(datasets: Sequence[KnownDataset], design: Design, runs: Runs) -> Findings:
-    def searches(change: dict[str, Any]) -> list[Search]:
-        return [
-            Search(**design.budget | change, metric=metric, seed=seed)
-            for seed in range(design.seeds)
-            for metric in design.metrics
-        ]
-
     experiments = _experiments(design)
     changes = [change for _, rows in experiments.values() for change in rows.values()]
-    everything = [search for change in changes for search in searches(change)]
+    everything = [search for change in changes for search in searches_of(design, **change)]
     fronts = runs.results(partial(run_search, datasets), everything, Front)
     tables = [
-        _table(name, title, {row: searches(own) for row, own in rows.items()}, fronts)
+        _table(name, title, {row: searches_of(design, **own) for row, own in rows.items()}, fronts)
         for name, (title, rows) in experiments.items()
     ]
     return tables, {}

@@ -1,0 +1,14 @@
+from .baselines import FusionClassifier as FusionClassifier
+from .baselines import SingleViewClassifier as SingleViewClassifier
+from .baselines import VoteClassifier as VoteClassifier
+from .benefit import ViewBenefit as ViewBenefit
+from .classifiers import CoAdMuClassifier as CoAdMuClassifier
+from .classifiers import EmbraceClassifier as EmbraceClassifier
+from .classifiers import MGFClassifier as MGFClassifier
+from .comparison import acquisition_curve as acquisition_curve
+from .comparison import acquisition_curves as acquisition_curves
+from .comparison import catalogue as catalogue
+from .comparison import retrieval_map as retrieval_map
+from .embedding import MFMDLEmbedding as MFMDLEmbedding
+from .operators import Operator as Operator
+from .regression import FusionRegressor as FusionRegressor
