@@ -1,5 +1,9 @@
+import pickle
+
 import numpy as np
 import pytest
+from jmetal.util.observer import BasicObserver
+from jmetal.util.termination_criterion import StoppingByEvaluations, StoppingByTime
 
 from samo.antlion.archive import NichedArchive
 from samo.antlion.breeding import bold, cautious
@@ -29,6 +33,17 @@ def solution_at(*objectives):
     solution = HybridSolution(np.zeros(1, bool), np.zeros(1))
     solution.objectives = list(objectives)
     return solution
+
+
+@pytest.mark.parametrize(
+    ("criterion", "evaluations"),
+    [(StoppingByTime(0), 15), (StoppingByTime(3600), 450), (StoppingByEvaluations(45), 45)],
+)
+def test_jmetals_observers_and_criteria_work_on_a_pickled_optimizer(criterion, evaluations):
+    search = pickle.loads(pickle.dumps(optimizer(termination_criterion=criterion)))
+    search.observable.register(BasicObserver(frequency=450))
+    search.run()
+    assert search.evaluations == evaluations
 
 
 def test_indicators_of_two_points():

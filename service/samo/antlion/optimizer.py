@@ -1,10 +1,12 @@
 """The search loop."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from jmetal.core.algorithm import Algorithm
+from jmetal.util.termination_criterion import TerminationCriterion
 
 from samo.antlion.archive import NichedArchive
 from samo.antlion.breeding import Breeding, bold
@@ -15,6 +17,7 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
     """Each iteration breeds `ants` solutions from the archive, and then updates it.
 
     `progress` hears the finished share after each iteration, and may raise to cancel the run.
+    A `termination_criterion` may end it early, but the steps shrink by `iterations` all the same.
     """
 
     def __init__(
@@ -26,7 +29,8 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         rng: np.random.Generator,
         breed: Breeding = bold,
         archive_size: int = 100,
-        progress: Callable[[float], None] = lambda _: None,
+        progress: Callable[[float], None] | None = None,
+        termination_criterion: TerminationCriterion | None = None,
     ) -> None:
         super().__init__()
         self.problem = problem
@@ -37,6 +41,9 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         self.progress = progress
         self.archive = NichedArchive(archive_size, rng)
         self.iteration = 0
+        self.termination_criterion = termination_criterion
+        if termination_criterion:
+            self.observable.register(termination_criterion)
 
     def create_initial_solutions(self) -> list[HybridSolution]:
         return [self.problem.create_solution(self.rng) for _ in range(self.ants)]
@@ -57,10 +64,12 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
         self.iteration += 1
         self.evaluations += len(self.solutions)
         self.observable.notify_all(**self.observable_data())
-        self.progress(self.iteration / self.iterations)
+        if self.progress:
+            self.progress(self.iteration / self.iterations)
 
     def stopping_condition_is_met(self) -> bool:
-        return self.iteration >= self.iterations
+        criterion = self.termination_criterion
+        return self.iteration >= self.iterations or bool(criterion and criterion.is_met)
 
     def result(self) -> list[HybridSolution]:
         """The Pareto front, best first on the first objective."""
@@ -71,6 +80,7 @@ class HybridAntLion(Algorithm[HybridSolution, list[HybridSolution]]):
             "PROBLEM": self.problem,
             "EVALUATIONS": self.evaluations,
             "SOLUTIONS": self.result(),
+            "COMPUTING_TIME": time.time() - self.start_computing_time,
         }
 
     def get_name(self) -> str:
