@@ -56,6 +56,16 @@ def test_a_newer_shipment_joins_around_the_users_work(database, trained, trained
     assert state(database) == (digests, active)
 
 
+def test_a_rollback_to_a_shipped_model_follows_upgrades(database, trained, trained_folder, newer):
+    folder, retrained = newer
+    take_in(database, trained_folder)
+    choose(database, trained, trained.models[0])
+    with database.writing() as connection:
+        rankers.activate(connection, trained.models[0].id)
+    take_in(database, folder)
+    assert state(database)[1] == {model.id for model in retrained}
+
+
 def test_a_renamed_dataset_does_not_count_twice(database, trained_folder, tmp_path):
     take_in(database, trained_folder)
     write_folder(tmp_path, Metabase([make_entry(0, name="renamed")]))

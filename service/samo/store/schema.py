@@ -112,6 +112,7 @@ active_models = sa.Table(
     sa.Column("shipped", sa.Boolean, nullable=False),  # rather than chosen by the user
 )
 
+# Of each folder that was taken in, and of each model in it.
 shipments = sa.Table("shipments", metadata, sa.Column("digest", Text, primary_key=True))
 
 # A row outlives its dataset, so that a later shipment does not bring back what was removed.

@@ -11,6 +11,14 @@ from samo.store import datasets, rankers, schema
 from samo.store.database import Database, take_turns, upsert
 from samo.store.schema import shipments, shipped_datasets
 
+# 0.2.0 kept no note of which models it had shipped.
+_FIRST_SHIPPED = (
+    *("067bb7c73d64", "13c0fd714118", "163768ff221c", "349925cfb999", "36fb09fad777"),
+    *("52ee1f239cd5", "6205159d96e0", "6490fe1d97ae", "7985a554507f", "c624ee57a7e3"),
+    *("d5a1b5180157", "daa1cc9f763e", "dc44c53fa8d0", "dfd60611aeb7", "e1f8dfbd0527"),
+    "f6bc8f69def0",
+)
+
 
 def take_in(database: Database, folder: Path) -> None:
     """Once for each content, so an old replica that restarts does not undo a new one's work."""
@@ -50,10 +58,17 @@ def _take_datasets(connection: Connection, metabase: Metabase) -> None:
 
 
 def _take_models(connection: Connection, metabase: Metabase) -> None:
-    """A model that the user chose stays active, unless this release cannot run it."""
-    chosen = (rankers.load(connection, each) for each in rankers.chosen_ids(connection))
+    """The user's own model stays active, unless this release cannot run it.
+
+    One that was shipped gives way, even if the user has rolled back to it.
+    """
+    shipped = {*connection.scalars(shipments.select()), *_FIRST_SHIPPED}
+    own = set(rankers.chosen_ids(connection)) - shipped
+    chosen = (rankers.load(connection, each) for each in own)
     taken = {(model.plan.metric, model.plan.probe) for model in chosen if model.versions == CURRENT}
     for model in metabase.models:
         rankers.save(connection, model.id, model, metabase.snapshots[model.snapshot_id])
         if (model.plan.metric, model.plan.probe) not in taken:
             rankers.activate(connection, model.id, shipped=True)
+        if model.id not in shipped:
+            connection.execute(shipments.insert().values(digest=model.id))
