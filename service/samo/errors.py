@@ -1,5 +1,6 @@
 """What can go wrong, in words for the user. Each door maps these to its own codes."""
 
+import errno
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -27,7 +28,19 @@ class UnavailableError(SamoError):
 
 
 class DatabaseError(UnavailableError):
-    """The database is down, locked or full."""
+    """The database is down, locked, full or read-only."""
+
+
+class DiskFullError(UnavailableError):
+    def __init__(self, *_: object) -> None:
+        super().__init__(
+            "The temporary folder is full. Try again shortly; if it stays so, free its disk or "
+            "point TMPDIR at a larger one."
+        )
+
+    @staticmethod
+    def explains(error: BaseException | None) -> bool:
+        return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 class QueueFullError(UnavailableError):

@@ -20,7 +20,7 @@ async def alive() -> Health:
     return Health(status="ok")
 
 
-@router.get("/readyz", responses=documented({503: "Still warming up, or there is no model"}))
+@router.get("/readyz", responses=documented({503: "Warming up, or without a model or a database"}))
 def ready(server: Running) -> Health:
     """Passes once a usual request would be answered at full speed."""
     server.check_ready()

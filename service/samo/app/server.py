@@ -65,6 +65,7 @@ class Server:
         """Raises unless a usual request would be answered, and at full speed."""
         if self._not_ready:
             raise UnavailableError(self._not_ready)
+        self.service.database.check_writable()
         self.service.active_rankers.get(_USUAL.metric, _USUAL.probe)
 
     def recommend(

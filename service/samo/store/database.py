@@ -1,10 +1,9 @@
 """Connections, transactions and migrations."""
 
 import logging
-import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -13,25 +12,19 @@ from sqlalchemy import Connection
 
 from samo import bundled
 from samo.errors import DatabaseError, UnavailableError
-from samo.store.schema import REVISION
+from samo.store import sqlite
+from samo.store.schema import REVISION, shipments
 
 _log = logging.getLogger(__name__)
 
 _ERASED = "erased"
-_SQLITE_PRAGMAS = (
-    "busy_timeout = 30000",
-    "journal_mode = WAL",  # readers never wait for the writer
-    "synchronous = FULL",  # what was acknowledged outlasts a power cut
-    "foreign_keys = ON",
-    "secure_delete = ON",
-)
+_WRITE_REFUSALS = ("25006", "42501")  # PostgreSQL's read-only transaction, and lack of privilege
 
 
 class Database:
     """Opening one migrates it."""
 
     def __init__(self, url: str | sa.URL) -> None:
-        self._log_holds_erased_rows = False
         try:
             self._engine, self._reader, self._writer = _engines(sa.make_url(url))
             with self._reader.connect() as connection:
@@ -46,28 +39,51 @@ class Database:
             raise DatabaseError(
                 f"The database cannot be opened: {cause}. Check SAMO_HOME and SAMO_DATABASE_URL."
             ) from error
+        self._wal = None
+        if self._engine.dialect.name == "sqlite":
+            sqlite.shrink_on_delete(self._engine)
+            self._wal = sqlite.WriteAheadLog(self._engine)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Every query in the block sees the same state."""
-        with _outages_in_words(), self._reader.connect() as connection:
+        with self._outages_in_words(), self._reader.connect() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction, committed unless the block raises."""
-        with _outages_in_words(), self._writer.begin() as connection:
-            yield connection
-            erased = connection.info.pop(_ERASED, False)
-        if (erased or self._log_holds_erased_rows) and self._engine.dialect.name == "sqlite":
-            self._empty_log()
+        erased = True  # what a failed transaction wrote is in SQLite's log as well
+        try:
+            with self._outages_in_words(), self._writer.begin() as connection:
+                yield connection
+                erasing = connection.info.pop(_ERASED, False)
+            erased = erasing
+        finally:
+            if self._wal:
+                self._wal.empty(erased=erased)
 
-    def _empty_log(self) -> None:
-        """`secure_delete` zeroes the freed pages, but the write-ahead log has their old copies."""
-        with closing(self._engine.raw_connection()) as connection:
-            cursor = connection.cursor()
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            self._log_holds_erased_rows = bool(cursor.fetchall()[0][0])  # busy: try again later
+    def check_writable(self) -> None:
+        """A standby answers every query. SQLite is not asked, as that would wait for its writer."""
+        if self._engine.dialect.name == "postgresql":
+            with self.writing() as connection:
+                connection.execute(shipments.delete().where(sa.false()))
+
+    @contextmanager
+    def _outages_in_words(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+            _log.warning("The database failed: %s", _first_line(error))
+            raise DatabaseError("The database is down, busy or full. Try again shortly.") from error
+        except sa.exc.DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) not in _WRITE_REFUSALS:
+                raise
+            self._engine.dispose()  # after a failover, only new connections reach the new primary
+            raise DatabaseError(
+                "The database is read-only. Try again shortly, or point SAMO_DATABASE_URL at one "
+                "that samo may write to."
+            ) from error
 
     def close(self) -> None:
         self._engine.dispose()
@@ -109,9 +125,7 @@ def upsert(connection: Connection, table: sa.Table, rows: Sequence[Mapping[str, 
 def _engines(url: sa.URL) -> tuple[sa.Engine, sa.Engine, sa.Engine]:
     """The engine, and its views for reading and for writing."""
     if url.get_backend_name() == "sqlite":
-        engine = sa.create_engine(url, hide_parameters=True)
-        sa.event.listen(engine, "connect", _configure_sqlite)
-        sa.event.listen(engine, "begin", _begin_sqlite)
+        engine = sqlite.create_engine(url)
         return engine, engine, engine.execution_options(writes=True)
     if url.get_backend_name() not in ("postgresql", "postgres"):
         raise DatabaseError("SAMO_DATABASE_URL must start with sqlite:// or postgresql://.")
@@ -125,29 +139,8 @@ def _engines(url: sa.URL) -> tuple[sa.Engine, sa.Engine, sa.Engine]:
     return engine, engine.execution_options(isolation_level="REPEATABLE READ"), engine
 
 
-@contextmanager
-def _outages_in_words() -> Iterator[None]:
-    try:
-        yield
-    except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
-        _log.warning("The database failed: %s", _first_line(error))
-        raise DatabaseError("The database is down, busy or full. Try again shortly.") from error
-
-
 def _first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # the driver would commit schema changes by itself
-    for pragma in _SQLITE_PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    # A writer takes its lock first: SQLite fails one that asks for it after reading.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
 def _revision(connection: Connection) -> str | None:

@@ -7,12 +7,16 @@ from typing import BinaryIO
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from samo.store import sqlite
 from samo.store.database import erase
 
 _PART_BYTES = 4 * 2**20
 
 
 def put(connection: Connection, table: sa.Table, owner: str, file: BinaryIO) -> None:
+    if connection.dialect.name == "sqlite":
+        # Should this file fill the disk, the log can then be emptied without needing any room.
+        sqlite.checkpoint(connection.engine)
     erase(connection, table.delete().filter_by(owner=owner))
     file.seek(0)
     for part, content in enumerate(iter(partial(file.read, _PART_BYTES), b"")):
