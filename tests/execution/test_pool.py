@@ -4,10 +4,12 @@ import sys
 import time
 from collections import deque
 from functools import partial
+from pathlib import Path
 
+import psutil
 import pytest
 
-from samo.errors import TimeLimitError, WorkerError
+from samo.errors import DiskFullError, TimeLimitError, WorkerError
 from samo.execution.backlog import Gauge, Step, run_backlog
 from samo.execution.pool import LocalPool, result_of
 from tests.waiting import eventually
@@ -124,3 +126,32 @@ def test_an_oversized_task_fails_alone():
         with pytest.raises(WorkerError, match="SAMO_WORKER_MEMORY"):
             result_of(pool.submit(bytearray, 2**31))
         assert result_of(pool.submit(abs, -3)) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full")
+def test_a_full_disk_in_a_worker_is_named(pool):
+    with pytest.raises(DiskFullError):
+        result_of(pool.submit(Path("/dev/full").write_bytes, b"rows"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only glibc gives memory back on request")
+@pytest.mark.parametrize("ending", ["pass", "raise ValueError"])
+def test_a_worker_gives_back_what_a_large_task_took(pool, ending):
+    task = f"""
+import time, pyarrow
+def work():
+    global pinned
+    parts = [(pyarrow.py_buffer(b"x" * size), b"x" * size) for size in [50_000] * 2000]
+    parts += [pyarrow.repeat(1, 6000) for _ in range(2000)]
+    pinned = b"x" * len(parts) * 20  # on top of the heap, so that freeing alone returns nothing
+    started = time.process_time()
+    while time.process_time() - started < 0.3:
+        pass
+    {ending}
+work()
+"""
+    result_of(pool.submit(exec, "import pyarrow; pyarrow.repeat(1, 1)"))
+    worker = psutil.Process(result_of(pool.submit(os.getpid)))
+    before = worker.memory_info().rss
+    assert bool(pool.submit(exec, task, {}).exception()) == (ending != "pass")
+    assert worker.memory_info().rss - before < 30e6

@@ -55,6 +55,16 @@ def test_attempts_are_capped_but_shutdowns_do_not_count(connection):
     assert queue.find(connection, job.id).status == "failed"
 
 
+def test_a_job_that_is_put_off_lets_others_pass_and_outlasts_minutes(connection):
+    first, second = (queue.enqueue(connection, "count", Request()) for _ in range(2))
+    assert queue.put_off(connection, queue.claim(connection))
+    assert queue.claim(connection).id == second.id
+    assert queue.claim(connection) is None
+    assert queue.find(connection, first.id).status == "queued"
+    assert len(queue.PAUSES) == queue.ATTEMPTS - 1
+    assert sum(queue.PAUSES) > 120
+
+
 def test_cancelling_ends_a_lease_and_spares_a_finished_job(connection):
     running, finished = (queue.enqueue(connection, "count", Request()) for _ in range(2))
     claim = queue.claim(connection)

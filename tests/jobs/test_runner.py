@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from pydantic import BaseModel
 
-from samo.errors import DatabaseError, InputError, WorkerError
+from samo.errors import DatabaseError, DiskFullError, InputError, WorkerError
 from samo.jobs import queue
 from samo.jobs.runner import Attempt, JobRunner
 from tests.waiting import eventually
@@ -89,9 +89,12 @@ def test_a_failure_is_recorded_in_words_that_are_safe_to_show(database, job_id, 
         assert job_with(database, job_id, status="failed").error.startswith(shown)
 
 
-@pytest.mark.parametrize("error", [WorkerError("It died."), DatabaseError("It is down.")])
+@pytest.mark.parametrize(
+    "error", [WorkerError("It died."), DatabaseError("It is down."), DiskFullError()]
+)
 def test_trouble_that_may_pass_costs_an_attempt(database, job_id, error, monkeypatch):
     monkeypatch.setattr("samo.jobs.runner._POLL_SECONDS", 0.01)
+    monkeypatch.setattr(queue, "PAUSES", [0] * len(queue.PAUSES))
 
     def handler(attempt):
         count(database, attempt)

@@ -160,6 +160,7 @@ def _run(errand: _Errand, *contents: bytes) -> tuple[bytes, dict[Place, bytes]]:
             f"A Dask worker has samo {_RELEASE}. Install {errand.release} on every one."
         )
         return Packer().pack((None, failure)), {}
+    delete_abandoned_scratch()
     with scratch_folder() as scratch:
         roots = [scratch / str(number) / name for number, (name, _) in enumerate(errand.roots)]
         for root, (_, is_folder) in zip(roots, errand.roots, strict=True):
@@ -184,7 +185,6 @@ def _process(errand: _Errand) -> LocalPool:
     if not hasattr(_this_thread, "pool"):
         # Python denies a daemon children lest they be orphaned, but ours exit with their parent.
         multiprocessing.current_process().daemon = False
-        delete_abandoned_scratch()
         _this_thread.pool = errand.new_pool()
         # A supervised worker skips `atexit`, and would wait for the process at its shutdown.
         multiprocessing.util.Finalize(None, _this_thread.pool.close, exitpriority=100)

@@ -1,11 +1,14 @@
 """What a pool is, and the one of warm local worker processes."""
 
 import gc
-import multiprocessing
+import multiprocessing.connection
+import multiprocessing.util
 import os
 import signal
 import sys
 import threading
+import time
+import traceback
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -19,7 +22,8 @@ from typing import Any, Self, TypeVar
 from pebble import ProcessExpired, ProcessPool
 from threadpoolctl import threadpool_limits
 
-from samo.errors import TimeLimitError, WorkerError
+from samo.errors import DiskFullError, TimeLimitError, WorkerError
+from samo.execution.scratch import delete_abandoned_scratch
 
 Result = TypeVar("Result")
 
@@ -28,6 +32,10 @@ DEATHS = (ProcessExpired, BrokenExecutor)
 
 # One thread per worker: the pool is the parallelism. NPROC sizes the thread pool of JAX.
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NPROC")
+_LARGE_TASK_SECONDS = 0.25
+"""A task that computes for less cannot have filled much memory."""
+_DYING_SECONDS = 0.2
+"""A killed process lets go of its pipes and its locks within this time, in no set order."""
 
 
 def usable_cores() -> int:
@@ -108,7 +116,7 @@ class LocalPool(Pool):
             if not self._pool.active:  # pebble gives up a pool when an idle worker is killed
                 self._stop()
                 self._pool = self._new_pool()
-            return self._pool.schedule(function, list(arguments), timeout=seconds)
+            return self._pool.schedule(_run_task, [function, *arguments], timeout=seconds)
 
     def start(self) -> None:
         """Starts the workers ahead of the first task."""
@@ -149,6 +157,27 @@ def result_of(future: Future[Result]) -> Result:
             "The worker process died, most likely for want of memory. "
             "Try again, or use a smaller table."
         ) from error
+    except OSError as error:
+        if DiskFullError.explains(error):
+            raise DiskFullError from error
+        raise
+
+
+def _run_task(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Allocators keep what a large table has freed, unless they are told to give it back."""
+    started = time.process_time()
+    try:
+        return function(*arguments)
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause:  # pebble keeps the error, and so its frames' variables, until the next task
+            traceback.clear_frames(cause.__traceback__)
+            cause = cause.__context__
+        raise
+    finally:
+        arrow = sys.modules.get("pyarrow")
+        if arrow and time.process_time() - started > _LARGE_TASK_SECONDS:
+            arrow.system_memory_pool().release_unused()  # NumPy's and pandas' too
 
 
 def _prepare_worker(
@@ -156,15 +185,18 @@ def _prepare_worker(
 ) -> None:
     # pebble's own handler would wait for native code to return before it exits.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _exit_with_parent()
     if sys.platform != "win32":
         os.nice(niceness)
     if sys.platform == "linux":
         _confine_memory(memory)
     warnings.showwarning = lambda *_, **__: None  # they can quote cells, and would reach the log
     use_one_thread()
+    # Arrow's own allocator reserves a GiB at a time, which counts as used and serves nothing else.
+    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
     if warm_up:
-        warm_up()
+        with suppress(DiskFullError, FileNotFoundError):  # no room for scratch files just now
+            warm_up()
         gc.freeze()  # or each full collection would pause a task to walk every imported module
     warmed.release()
 
@@ -179,6 +211,16 @@ def _confine_memory(most: int | None) -> None:
 
 
 def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    """The orphans of a killed process are the first to know that its scratch has no owner."""
+    parent, leaving = multiprocessing.parent_process(), threading.Lock()
+
+    def follow(seconds: float | None) -> None:
+        if parent and multiprocessing.connection.wait([parent.sentinel], seconds):
+            with leaving, suppress(OSError):
+                time.sleep(_DYING_SECONDS)
+                delete_abandoned_scratch()
+            os._exit(1)
+
+    threading.Thread(target=follow, args=[None], daemon=True).start()
+    # An idle worker may notice first, by its pipe, and would leave without that thread.
+    multiprocessing.util.Finalize(None, follow, [_DYING_SECONDS], exitpriority=0)

@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 
 LEASE_SECONDS = 20.0
 ATTEMPTS = 5
+PAUSES = (4.0, 12.0, 36.0, 108.0)
+"""Seconds between failed attempts, so that together they outlast an outage of minutes."""
 
 # Leases go by the database's clock, since the clocks of two servers may differ.
 _EPOCH_SECONDS = {
@@ -132,7 +134,8 @@ def claim(
 
     Keys take turns, so that one's backlog does not hold up the rest, and each gets its oldest.
     """
-    abandoned = (jobs.c.status == "running") & (jobs.c.lease_ends < _now(connection))
+    unleased = sa.func.coalesce(jobs.c.lease_ends, 0) <= _now(connection)
+    abandoned = (jobs.c.status == "running") & unleased
     connection.execute(
         jobs.update()
         .where(abandoned, jobs.c.attempts_left == 0)
@@ -148,7 +151,7 @@ def claim(
     )
     next_in_turn = (
         sa.select(jobs.c.id)
-        .where((jobs.c.status == "queued") | abandoned, jobs.c.attempts_left > 0)
+        .where(jobs.c.status.in_(UNFINISHED), unleased, jobs.c.attempts_left > 0)
         .where(sa.true() if kinds is None else jobs.c.kind.in_(kinds))
         .order_by(
             abandoned.desc(), sa.func.coalesce(last_served.scalar_subquery(), 0), jobs.c.created_at
@@ -176,7 +179,16 @@ def renew(connection: Connection, held: Claim, progress: float) -> bool:
 
 def release(connection: Connection, held: Claim) -> bool:
     """Hands the job back at shutdown, which does not count against its attempts."""
-    return write(connection, held, status="queued", attempts_left=jobs.c.attempts_left + 1)
+    return _requeue(connection, held, 0, attempts_left=jobs.c.attempts_left + 1)
+
+
+def put_off(connection: Connection, held: Claim) -> bool:
+    """Other jobs run during the pause."""
+    return _requeue(connection, held, PAUSES[-held.attempts_left])
+
+
+def _requeue(connection: Connection, held: Claim, pause: float, **columns: object) -> bool:
+    return write(connection, held, status="queued", lease_ends=_now(connection) + pause, **columns)
 
 
 def write(connection: Connection, held: Claim, **columns: object) -> bool:

@@ -49,6 +49,7 @@ class Attempt:
 
 
 Handler = Callable[[Attempt], object]
+_Ending = Callable[[Connection, queue.Claim], bool]
 
 
 class JobRunner:
@@ -91,33 +92,30 @@ class JobRunner:
         _log.info("Job started", extra=fields(**about))
         heartbeat = threading.Thread(target=self._beat, args=[attempt], daemon=True)
         heartbeat.start()
-        ending = self._ending(attempt)
+        status, end = self._ending(attempt)
         attempt.ended.set()
         heartbeat.join()
         with self._database.writing() as connection:
-            held = (
-                queue.write(connection, claim, **ending)
-                if ending
-                else queue.release(connection, claim)
-            )
-        status = (ending["status"] if ending else "queued") if held else "withdrawn"
+            status = status if end(connection, claim) else "withdrawn"
         seconds = round(time.monotonic() - started, 3)
         _log.info("Job stopped", extra=fields(**about, status=status, seconds=seconds))
 
-    def _ending(self, attempt: Attempt) -> dict[str, object] | None:
+    def _ending(self, attempt: Attempt) -> tuple[str, _Ending]:
+        """The job's next status, and how to write it."""
         try:
             self._handlers[attempt.claim.kind](attempt)
         except Interrupted:
-            return None
+            return "queued", queue.release
         except SamoError as error:
             if attempt.claim.attempts_left and _may_pass(error):
-                self._stopping.wait(_POLL_SECONDS)
-                return {"status": "queued"}
-            return {"status": "failed", "error": str(error)}
+                cause = type(error).__name__
+                _log.warning("Job put off", extra=fields(job_id=attempt.claim.id, cause=cause))
+                return "queued", queue.put_off
+            return _final("failed", error=str(error))
         except Exception:
             _log.exception("Job failed", extra=fields(job_id=attempt.claim.id))
-            return {"status": "failed", "error": "A fault in samo. The server's log has details."}
-        return {"status": "succeeded", "progress": 1.0}
+            return _final("failed", error="A fault in samo. The server's log has details.")
+        return _final("succeeded", progress=1.0)
 
     def _beat(self, attempt: Attempt) -> None:
         try:
@@ -129,6 +127,10 @@ class JobRunner:
             pass  # logged; the job stops, since another runner may get it
         finally:
             attempt.ended.set()
+
+
+def _final(status: str, **columns: object) -> tuple[str, _Ending]:
+    return status, lambda connection, held: queue.write(connection, held, status=status, **columns)
 
 
 def _may_pass(error: SamoError) -> bool:
