@@ -38,6 +38,8 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     require_keys: bool = False
     """On loopback too, for a server behind a proxy on the same machine."""
+    root_path: str = Field(default="", pattern=r"^(/[A-Za-z0-9._~-]+)*/?$")
+    """The prefix that a proxy serves samo under, and strips from each path."""
     dask_scheduler: str | None = None
     metabase: DirectoryPath = bundled.METABASE
     """The exported folder that the database takes in, and that the Python API answers from."""

@@ -1,6 +1,8 @@
+import errno
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 import sqlalchemy as sa
@@ -102,6 +104,43 @@ def test_a_database_outage_is_a_503_that_passes(team, team_service, new_key):
     on_postgres(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     assert all("database is down" in detail_of(answer, 503) for answer in answers)
     assert team.get("/v1/models", headers=key).is_success
+
+
+@pytest.mark.skipif("postgresql" not in KINDS, reason="Needs .ci/with-postgres")
+def test_a_read_only_database_is_a_503_and_not_ready_until_it_passes(team, team_service):
+    name = sa.make_url(team_service.settings.database_url.get_secret_value()).database
+    on_postgres(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+    on_postgres(
+        f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+    answers = [post_table(team, headers=ADMIN), team.get("/readyz")]
+    reading = team.get("/v1/models", headers=ADMIN)
+    on_postgres(f"ALTER DATABASE {name} RESET default_transaction_read_only")
+    assert all("read-only" in detail_of(answer, 503) for answer in answers)
+    assert reading.is_success
+    eventually(lambda: team.get("/readyz").is_success)
+
+
+@pytest.mark.parametrize(
+    "writer", ["starlette.datastructures.UploadFile.write", "samo.app.profiler.Profiler._save"]
+)
+def test_a_full_temporary_folder_is_a_503_that_says_so(client, monkeypatch, writer):
+    monkeypatch.setattr(writer, Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    assert "temporary folder is full" in detail_of(post_table(client), 503)
+
+
+def test_under_a_prefix_links_carry_it_and_the_gate_still_holds(tmp_path):
+    with LiveServer(tmp_path, metabase=tmp_path, root_path="/tools/samo/") as server:
+        client = server.client
+        eventually(lambda: "running on" in server.log.read_text())
+        anonymous = {"Authorization": ""}
+        assert detail_of(client.post("/v1/admin/retrain", headers=anonymous), 401)
+        assert "/tools/samo/openapi.json" in client.get("/docs").text
+        assert client.get("/openapi.json").json()["servers"] == [{"url": "/tools/samo"}]
+        assert client.get("/static/main.js").is_success
+        assert "/tools/samo/docs" in detail_of(client.get("/nothing"), 404)
+        job = client.post("/v1/admin/retrain")
+        assert job.headers["location"] == f"/tools/samo/v1/jobs/{job.json()['id']}"
 
 
 def test_a_name_that_no_file_system_allows_is_refused(team):

@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from samo.api.prefix import route_path
 from samo.api.problems import problem_response
 from samo.errors import DatabaseError
 from samo.store import keys
@@ -82,7 +83,7 @@ class Gate:
         await answer(scope, receive, send)
 
     async def _admit(self, scope: Scope) -> None:
-        path, headers = scope["path"], Headers(scope=scope)
+        path, headers = route_path(scope), Headers(scope=scope)
         if not self._exposed:
             _refuse_foreign_host(headers)
         if path in _OPEN_PATHS or path.startswith(_OPEN_FOLDER):

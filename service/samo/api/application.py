@@ -11,7 +11,7 @@ from fastapi_offline import FastAPIOffline
 from samo.api import admin, exploring, forms, health, metrics, records, uploads
 from samo.api.access import BEARER, Gate
 from samo.api.examples import add_examples
-from samo.api.guards import BodyLimit, CrowdLimit
+from samo.api.guards import BodyDeadline, BodyLimit, CrowdLimit
 from samo.api.observer import Observer
 from samo.api.problems import answer_failures_with_problems, documented
 from samo.app.server import Server
@@ -47,6 +47,7 @@ def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
     for router in (uploads.router, records.router, exploring.router, admin.router, metrics.router):
         app.include_router(router, dependencies=[Depends(BEARER)], responses=refused)
     app.include_router(health.router)
+    app.add_middleware(BodyDeadline)
     app.add_middleware(BodyLimit, limits=settings.limits, upload_paths=forms.PATHS)
     app.add_middleware(CrowdLimit, most=settings.max_uploads, upload_paths=forms.PATHS)
     app.add_middleware(

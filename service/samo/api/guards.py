@@ -1,18 +1,23 @@
 """What a request must pass before it reaches a use case."""
 
+import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 
+import anyio
 from fastapi import HTTPException, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from samo.api.prefix import route_path
 from samo.api.problems import problem_response
 from samo.errors import InputError, LimitError
 from samo.tables.options import Limits
 
 _SMALL_BODY_BYTES = 2**20
 """Ample for any JSON request, or for the fields that travel beside an upload."""
+_STALL_SECONDS = 30.0
+_SLOWEST_BYTES_PER_SECOND = 1000
 
 
 async def refuse_query(request: Request) -> None:
@@ -31,24 +36,55 @@ async def refuse_repeated_fields(request: Request, lists: Collection[str]) -> No
 
 
 class CrowdLimit:
-    """Turns an upload away, unread, while too many others are in progress."""
+    """Turns an upload away, unread, while too many others are in progress.
+
+    A caller gets at most three quarters of the places that the others leave free.
+    """
 
     def __init__(self, app: ASGIApp, most: int, upload_paths: Collection[str]) -> None:
         self._app = app
-        self._room = most
+        self._most = most
+        self._held: Counter[Hashable] = Counter()
         self._upload_paths = upload_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST" or scope["path"] not in self._upload_paths:
+        if scope.get("method") != "POST" or route_path(scope) not in self._upload_paths:
             return await self._app(scope, receive, send)
-        if not self._room:
+        caller = scope["state"]["caller"]
+        if self._held[caller] >= 3 * (self._most - self._held.total()):
             busy = "The server is working on too many uploads. Send this one again shortly."
             return await problem_response(503, busy)(scope, receive, send)
-        self._room -= 1
+        self._held[caller] += 1
         try:
             return await self._app(scope, receive, send)
         finally:
-            self._room += 1
+            self._held[caller] -= 1
+
+
+class BodyDeadline:
+    """Gives up on a body that has stopped coming, or that only drips."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        patience = _STALL_SECONDS
+
+        async def timed() -> Message:
+            nonlocal patience
+            with anyio.move_on_after(patience) as waiting:
+                message = await receive()
+                left = waiting.deadline - anyio.current_time()
+                earned = len(message.get("body", b"")) / _SLOWEST_BYTES_PER_SECOND
+                # Once the body is whole, a route only listens for the caller's leaving.
+                more = message.get("more_body")
+                patience = min(left + earned, _STALL_SECONDS) if more else math.inf
+                return message
+            raise HTTPException(
+                408, "The body stopped arriving. Send it again.", {"Connection": "close"}
+            )
+
+        await self._app(scope, timed if scope["type"] == "http" else receive, send)
 
 
 class BodyLimit:

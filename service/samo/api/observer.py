@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samo import logs
 from samo.api.metrics import Meters
+from samo.api.prefix import prefix_location
 from samo.api.problems import problem_response
 
 _log = logging.getLogger(__name__)
@@ -35,7 +36,9 @@ class Observer:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                MutableHeaders(scope=message).append("X-Request-ID", request_id)
+                headers = MutableHeaders(scope=message)
+                headers.append("X-Request-ID", request_id)
+                prefix_location(scope, headers)
             await send(message)
 
         outer_id = logs.request_id.set(request_id)

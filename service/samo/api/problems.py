@@ -9,7 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from samo.api.prefix import root_path
 from samo.errors import (
+    DiskFullError,
     InputError,
     LimitError,
     NotFoundError,
@@ -85,10 +87,12 @@ async def _invalid_request(_: Request, error: RequestValidationError) -> Respons
 
 
 async def _http_error(request: Request, error: HTTPException) -> Response:
-    path = request.scope["path"]
+    if DiskFullError.explains(error.__cause__):  # FastAPI blames the body for failing to spool it
+        return await _samo_error(request, DiskFullError())
+    path, docs = request.scope["path"], f"{root_path(request.scope)}/docs"
     detail = {
-        400: f"The body cannot be parsed: {error.detail.rstrip('.')}. /docs shows what to send.",
-        404: f"Nothing is served at {path!r}. /docs lists the calls.",
-        405: f"{path!r} does not take {request.method}. /docs lists the calls.",
+        400: f"The body cannot be parsed: {error.detail.rstrip('.')}. {docs} shows what to send.",
+        404: f"Nothing is served at {path!r}. {docs} lists the calls.",
+        405: f"{path!r} does not take {request.method}. {docs} lists the calls.",
     }.get(error.status_code, error.detail)
     return problem_response(error.status_code, detail, error.headers)

@@ -39,6 +39,7 @@ def serve(
             create_app(service, exposed=not is_loopback(host)),
             host=host,
             port=port,
+            root_path=service.settings.root_path.rstrip("/"),
             log_config=None,
             access_log=False,
             timeout_graceful_shutdown=round(service.settings.request_seconds),
