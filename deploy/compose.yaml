@@ -32,7 +32,8 @@ services:
     # Plain HTTP, so only for a TLS proxy on this host.
     ports: ["127.0.0.1:8000:8000"]
     networks: [default, database, dask]
-    stop_grace_period: 60s
+    # SAMO_REQUEST_SECONDS to drain, then time to hand jobs back.
+    stop_grace_period: 330s
     depends_on:
       postgres:
         condition: service_healthy

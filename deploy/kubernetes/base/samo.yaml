@@ -19,7 +19,8 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       volumes:
         - {name: scratch, emptyDir: {}}
-      terminationGracePeriodSeconds: 60
+      # The pause before stopping, then SAMO_REQUEST_SECONDS to drain, then time to hand jobs back.
+      terminationGracePeriodSeconds: 330
       containers:
         - name: samo
           image: samo:0.2.0
@@ -34,7 +35,8 @@ spec:
             - {name: SAMO_WORKER_MEMORY, value: 3GiB}
           resources:
             requests: {cpu: "2", memory: 4Gi}
-            limits: {memory: 12Gi}
+            # Three pools (requests, verifications, admin jobs) of two workers, and the server.
+            limits: {memory: 20Gi}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
