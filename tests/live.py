@@ -28,7 +28,8 @@ def have_ended(processes):
 class LiveServer:
     """Its data, scratch files and log are all in `folder`. `client` sends the admin token."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, python=sys.executable, **settings):
+        self._python = python
         self.scratch, self.log = folder / "scratch", folder / "log"
         self.scratch.mkdir()
         self._port = free_port()
@@ -56,7 +57,7 @@ class LiveServer:
 
     def start(self):
         with self.log.open("a") as log:
-            command = [sys.executable, "-m", "samo", "serve", "--port", str(self._port)]
+            command = [self._python, "-m", "samo", "serve", "--port", str(self._port)]
             self.process = psutil.Popen(command, env=self.environment, stdout=log, stderr=log)
 
     def wait_until_ready(self):
@@ -83,6 +84,6 @@ class LiveServer:
         return found
 
     def create_key(self, name):
-        command = [sys.executable, "-m", "samo", "keys", "create", name]
+        command = [self._python, "-m", "samo", "keys", "create", name]
         done = subprocess.run(command, env=self.environment, capture_output=True, check=True)
         return done.stdout.decode().strip()

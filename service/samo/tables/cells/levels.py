@@ -49,7 +49,7 @@ class Levels:
 
     def spread(self, values: ArrayLike, gap: float) -> np.ndarray:
         """One value for each row, from one for each level."""
-        return np.asarray(np.append(values, gap)[self.codes])
+        return np.asarray(np.concatenate((values, [gap]))[self.codes])
 
     def renamed(self, texts: pa.Array) -> "Levels":
         """Levels that get the same text become one, and those that get none become gaps."""
