@@ -15,6 +15,7 @@ _PRAGMAS = (
     "synchronous = FULL",  # what was acknowledged outlasts a power cut
     "foreign_keys = ON",
     "secure_delete = ON",
+    f"journal_size_limit = {2**24}",  # or the log stays as large as the largest upload
 )
 _PAUSES = (0, 0.01, 0.03, 0.1, 0.3)
 
