@@ -1,0 +1,61 @@
+"""Extra trees, as many as the budget buys."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import config_context
+from sklearn.tree import ExtraTreeClassifier
+
+from samo.catalogue.learner import Deadline, Learner, Rows
+
+_FEWEST_TREES = 12
+_MOST_TREES = 500
+_MOST_ROWS_PER_TREE = 100_000
+# A tree stores a number for each node and class.
+_MOST_LEAVES_TIMES_CLASSES = 40_000
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ExtraTrees(Learner):
+    """Each split looks at the width to the power of `column_power` columns."""
+
+    leaf_rows: int = 1
+    column_power: float = 0.7
+
+    validates: ClassVar[bool] = False
+
+    def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
+        count, width = min(len(rows), _MOST_ROWS_PER_TREE), rows.X.shape[1]
+        columns = math.ceil(width**self.column_power)
+        microseconds = 400 + count * math.log2(count) * (0.03 + 0.008 * columns)
+        trees = int(np.clip(self._budget(rows) / microseconds, _FEWEST_TREES, _MOST_TREES))
+        split_rows = 2 + count * rows.classes // _MOST_LEAVES_TIMES_CLASSES
+        random = np.random.RandomState(self.random_state)
+        self.prior_ = rows.prior
+        self.trees_, self.seen_ = [], []
+        for index in range(trees):
+            part = rows.sample(count, self.random_state + index)
+            tree = ExtraTreeClassifier(
+                criterion="entropy" if rows.classes <= 10 else "gini",
+                max_features=columns,
+                min_samples_leaf=self.leaf_rows if count >= 100 else 1,
+                min_samples_split=split_rows,
+                random_state=random,
+            )
+            with config_context(skip_parameter_validation=True):
+                tree.fit(np.asarray(part.X), part.y, part.weights, check_input=False)
+            self.trees_.append(tree.tree_)
+            self.seen_.append(tree.classes_)
+            if deadline.passed:
+                break
+
+    def _logits(self, X: Any) -> NDArray[Any]:
+        X = np.ascontiguousarray(X)
+        # Half a tree votes for the classes' shares, since a few dozen trees rule nothing out.
+        votes = np.tile(self.prior_ / 2, (len(X), 1))
+        for tree, seen in zip(self.trees_, self.seen_, strict=True):
+            votes[:, slice(None) if len(seen) == len(self.prior_) else seen] += tree.predict(X)
+        return np.asarray(np.log(votes))

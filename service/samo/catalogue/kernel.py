@@ -1,0 +1,204 @@
+"""Kernel ridge regression of the classes, in a metric that it learns.
+
+The metric stretches the directions along which the fitted function changes most, as in recursive
+feature machines (arXiv 2212.13881). All classes share one factorisation, so many cost no more.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve
+from scipy.optimize import minimize
+
+from samo.arrays import Floats
+from samo.catalogue.learner import Deadline, Learner, Rows, Singles, softmax
+
+_RIDGES = (0.01, 0.15, 1.5)
+_METRIC_RIDGE = 0.1
+_MOST_ROTATED_COLUMNS = 150
+_MOST_ROWS = 100_000
+_BATCH = 256
+_PLAIN_LINK = np.array([1.0, 0.7, 0.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """A sum of kernels around `centres`. `metric` is a matrix, or its diagonal."""
+
+    metric: Singles
+    smooth: bool
+    centres: Singles
+    norms: Singles
+    coefficients: Any = None
+    offsets: Any = None
+
+    def distances(self, X: Singles) -> Singles:
+        points = _stretched(X, self.metric)
+        squares = (-2 * points) @ self.centres.T
+        squares += self.norms
+        squares += np.square(points).sum(axis=1, keepdims=True)
+        return np.asarray(np.sqrt(np.abs(squares, out=squares), out=squares))
+
+    def kernel(self, X: Singles) -> Singles:
+        """Laplace's, or if `smooth` Matérn's of order 3/2."""
+        distances = self.distances(X)
+        decay = np.exp(-distances)
+        return np.asarray(decay * (1 + distances) if self.smooth else decay)
+
+    def __call__(self, X: Singles) -> Singles:
+        parts = [self.kernel(X[at : at + _BATCH]) @ self.coefficients for at in _starts(X)]
+        return np.asarray(np.concatenate(parts) + self.offsets)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class KernelRidge(Learner):
+    """Large tables get a sample of their rows as centres (Nyström's method).
+
+    `rotates` lets the metric mix columns, where otherwise it only weighs them. `bandwidth` is in
+    typical distances between rows.
+    """
+
+    smooth: bool = False
+    rotates: bool = False
+    metric_rounds: int = 2
+    bandwidth: float = 2.0
+
+    def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
+        held = held.sample(2000, self.random_state)
+        metric = self._learn_metric(rows, held.sample(600, self.random_state), deadline)
+        if deadline.passed:
+            rows = rows.sample(500, self.random_state)
+        fits = list(self._fits(rows, metric, _RIDGES))
+        kernel = fits[0].kernel(held.X)
+        scores = [kernel @ fit.coefficients + fit.offsets for fit in fits]
+        best = int(np.argmin([_squared_error(held, each) for each in scores]))
+        self.ridge_, self.expansion_, self.prior_ = _RIDGES[best], fits[best], rows.prior
+        self.link_ = _fit_link(self._terms(scores[best]), held)
+
+    def _retrain(self, rows: Rows) -> None:
+        if len(rows) <= self._most_exact_rows:
+            self.expansion_ = next(self._fits(rows, self.expansion_.metric, [self.ridge_]))
+
+    def _logits(self, X: Any) -> NDArray[Any]:
+        return np.asarray(self._terms(self.expansion_(X)) @ self.link_)
+
+    def _terms(self, scores: Singles) -> Floats:
+        """Least squares gives rough shares of the classes. Logits are a mix of these terms."""
+        terms = np.empty((*scores.shape, 3))
+        terms[..., 0] = 2 * scores
+        floor = np.minimum(self.prior_ / 4, 0.03)
+        terms[..., 1] = np.log((scores + np.hypot(scores, 2 * floor)) / 2)
+        terms[..., 2] = np.log(self.prior_)
+        return terms
+
+    @property
+    def _most_exact_rows(self) -> int:
+        return int(1500 * self.effort ** (1 / 3))
+
+    def _learn_metric(self, rows: Rows, held: Rows, deadline: Deadline) -> Singles:
+        count = int(np.clip(len(rows) / 7, 600, 1500) * self.effort ** (1 / 3))
+        rows = rows.sample(count, self.random_state)
+        metric = best = self._scaled(rows.X, np.ones(rows.X.shape[1], np.float32))
+        least = math.inf
+        for done in range(self.metric_rounds + 1 if self.metric_rounds else 0):
+            fit = next(self._fits(rows, metric, [_METRIC_RIDGE]))
+            if (error := _squared_error(held, fit(held.X))) >= least:
+                break
+            least, best = error, metric
+            if done == self.metric_rounds or deadline.passed:
+                break
+            metric = self._scaled(rows.X, self._steepness(fit, rows))
+        return best
+
+    def _steepness(self, fit: Expansion, rows: Rows) -> Singles:
+        """The root of the gradients' mean outer product, each along a random mix of classes."""
+        distances = fit.distances(rows.X)
+        slopes = np.exp(-distances)
+        if not self.smooth:
+            # A row's own kernel has a cusp there, and no slope.
+            slopes *= (distances > 0.01) / (distances + 1e-6)
+        random = np.random.default_rng(self.random_state)
+        mixes = random.choice(np.array([-1, 1], np.float32), (len(rows), rows.classes))
+        slopes *= (mixes if rows.classes > 2 else np.array([1, 0], np.float32)) @ fit.coefficients.T
+        pulls = slopes @ fit.centres - slopes.sum(axis=1)[:, None] * _stretched(rows.X, fit.metric)
+        gradients = _stretched(pulls, fit.metric.T).astype(np.float64)
+        gradients /= np.abs(gradients).max() + 1e-30
+        if self.rotates and rows.X.shape[1] <= _MOST_ROTATED_COLUMNS:
+            values, vectors = np.linalg.eigh(gradients.T @ gradients)
+            return np.asarray(vectors * np.sqrt(np.abs(values) + 1e-6), np.float32)
+        return np.asarray(np.sqrt(np.square(gradients).sum(axis=0) + 1e-6), np.float32)
+
+    def _scaled(self, X: Singles, metric: Singles) -> Singles:
+        typical = math.sqrt(2 * _stretched(X, metric).var(axis=0).sum())
+        return metric / np.float32(self.bandwidth * (typical if typical > 1e-6 else 1))
+
+    def _fits(self, rows: Rows, metric: Singles, ridges: Sequence[float]) -> Iterator[Expansion]:
+        rows = rows.sample(int(_MOST_ROWS * self.effort), self.random_state)
+        exact = len(rows) <= self._most_exact_rows
+        count = len(rows) if exact else int(0.55 * self._most_exact_rows)
+        around = rows.sample(count, self.random_state).X
+        centres = _stretched(around, metric)
+        basis = Expansion(metric, self.smooth, centres, np.square(centres).sum(axis=1))
+        prior = rows.prior.astype(np.float32)
+        targets, weights = rows.targets - prior, rows.weights.astype(np.float32)
+        inner = basis.kernel(around)
+        if exact:
+            for ridge in ridges:
+                system = inner.copy()
+                system.flat[:: count + 1] += ridge / np.maximum(weights, 1e-6)
+                yield replace(basis, coefficients=_solve(system, targets), offsets=prior)
+            return
+        # Centring the kernels keeps their products within single precision.
+        means = inner.mean(axis=0)
+        products, moments = np.zeros((count, count)), np.zeros((count, rows.classes))
+        for at in range(0, len(rows), 8 * _BATCH):
+            part = slice(at, at + 8 * _BATCH)
+            roots = np.sqrt(weights[part, None])
+            kernel = (basis.kernel(rows.X[part]) - means) * roots
+            products += kernel.T @ kernel
+            moments += kernel.T @ (targets[part] * roots)
+        for ridge in ridges:
+            coefficients = _solve(products + ridge * inner, moments)
+            yield replace(basis, coefficients=coefficients, offsets=prior - means @ coefficients)
+
+
+def _starts(X: Singles) -> range:
+    return range(0, max(len(X), 1), _BATCH)
+
+
+def _stretched(X: Singles, metric: Singles) -> Singles:
+    return X * metric if metric.ndim == 1 else X @ metric
+
+
+def _solve(system: NDArray[Any], targets: NDArray[Any]) -> Singles:
+    """Rounding can leave a kernel matrix short of positive, so its diagonal grows until it is."""
+    for jitter in system.diagonal().mean() * np.logspace(-6, 2, 9):
+        system.flat[:: len(system) + 1] += jitter
+        try:
+            factor = cho_factor(system.T, lower=True, check_finite=False)
+        except np.linalg.LinAlgError:
+            continue
+        return np.ascontiguousarray(cho_solve(factor, targets, check_finite=False), np.float32)
+    raise ValueError("The kernel model needs finite numbers.")
+
+
+def _squared_error(held: Rows, scores: Singles) -> float:
+    return float(np.square(scores.clip(0, 1) - held.targets).sum(axis=1) @ held.weights)
+
+
+def _fit_link(terms: Floats, held: Rows) -> Floats:
+    """The mix of terms with the least log loss, kept near a plain one where rows are few."""
+    flat, targets = terms.reshape(-1, 3), held.targets
+
+    def loss(link: Floats) -> tuple[float, Floats]:
+        chances, away = softmax((flat @ link).reshape(targets.shape)), link - _PLAIN_LINK
+        value = -np.log(chances[np.arange(len(held)), held.y] + 1e-300) @ held.weights
+        slope = ((chances - targets) * held.weights[:, None]).ravel() @ flat
+        return (value + away @ away / 2) / len(held), (slope + away) / len(held)
+
+    bounds = [(0, None), (0, None), (None, None)]
+    return np.asarray(minimize(loss, _PLAIN_LINK, jac=True, bounds=bounds, tol=1e-5).x)

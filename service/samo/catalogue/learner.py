@@ -1,0 +1,186 @@
+"""What the modern candidates share: labels, held-out rows, the loss and a budget of work."""
+
+import math
+import time
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.multiclass import check_classification_targets
+
+from samo.arrays import Bools, Floats, Ints
+
+Singles = NDArray[np.float32]
+
+_HOLD_OUT_EVERY = 6
+_MOST_HELD_ROWS = 20_000
+_DOUBT_IN_ROWS = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Encoded rows. `y` numbers the classes from 0, and the weights average 1."""
+
+    X: Any
+    y: Ints
+    weights: Floats
+    classes: int
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: Any) -> "Rows":
+        return Rows(self.X[rows], self.y[rows], self.weights[rows], self.classes)
+
+    def sample(self, most: int, seed: int) -> "Rows":
+        if len(self) <= most:
+            return self
+        return self[np.random.default_rng(seed).choice(len(self), most, replace=False)]
+
+    @property
+    def targets(self) -> Singles:
+        return np.asarray(self.y[:, None] == np.arange(self.classes), np.float32)
+
+    @property
+    def prior(self) -> Floats:
+        totals = np.bincount(self.y, self.weights, self.classes) + 0.01
+        return np.asarray(totals / totals.sum())
+
+    def loss(self, logits: Any) -> float:
+        chances = softmax(logits)[np.arange(len(self)), self.y]
+        return float(-np.log(chances + 1e-5) @ self.weights / len(self))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Learner(ClassifierMixin, BaseEstimator):
+    """A classifier of encoded rows that sizes itself by the table's shape, never by the clock.
+
+    `effort` multiplies its budget of work. `max_seconds` cuts training short and leaves a usable
+    model. Subclasses are dataclasses, whose fields are scikit-learn's parameters.
+    """
+
+    effort: float = 1.0
+    max_seconds: float | None = None
+    n_jobs: int = 1
+    random_state: int = 0
+
+    validates: ClassVar[bool] = True
+    """It chooses something by held-out rows: `X_val`, or else a sixth of its own."""
+
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        X_val: Any = None,
+        y_val: ArrayLike | None = None,
+        sample_weight_val: ArrayLike | None = None,
+    ) -> Self:
+        check_classification_targets(y)
+        allowed = math.inf if self.max_seconds is None else self.max_seconds
+        deadline = Deadline(time.monotonic(), allowed)
+        self.classes_ = np.unique(np.asarray(y))
+        rows = self._rows(X, y, sample_weight)
+        if not len(rows):
+            raise ValueError("At least one row must have a weight above zero.")
+        self.n_features_in_ = rows.X.shape[1]
+        self.doubt_ = _DOUBT_IN_ROWS / len(rows)
+        self.constant_ = rows.prior if np.ptp(rows.y) == 0 else None
+        if self.constant_ is not None:
+            return self
+        held = None if y_val is None else self._rows(X_val, y_val, sample_weight_val)
+        if held:
+            self._train(rows, held.sample(_MOST_HELD_ROWS, self.random_state), deadline)
+        elif self.validates and (out := _held_out(rows.y, self.random_state)).any():
+            self._train(rows[~out], rows[out], deadline)
+            if not deadline.passed:
+                self._retrain(rows)
+        else:
+            self._train(rows, rows, deadline)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        if not hasattr(self, "constant_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet.")
+        X = _matrix(X)
+        if X.shape[1] != self.n_features_in_:
+            raise ValueError(f"Expected {self.n_features_in_} columns, but got {X.shape[1]}.")
+        if self.constant_ is not None:
+            return np.tile(self.constant_, (X.shape[0], 1))
+        chances = softmax(self._logits(X).astype(np.float64))
+        # So many rows cannot show that a class is impossible.
+        return np.asarray(chances * (1 - self.doubt_) + self.doubt_ / len(self.classes_))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        most_likely = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[most_likely])
+
+    def _train(self, rows: Rows, held: Rows, deadline: "Deadline") -> None:
+        raise NotImplementedError
+
+    def _retrain(self, rows: Rows) -> None:
+        """Where that is cheap, learns from the held-out rows too, with the settings they chose."""
+
+    def _logits(self, X: Any) -> NDArray[Any]:
+        raise NotImplementedError
+
+    def _budget(self, rows: Rows) -> float:
+        """About the microseconds that one core may spend. Wide and many-class tables get more."""
+        breadth = max(1, rows.X.shape[1] / 30) ** 0.2 * (rows.classes / 2) ** 0.25
+        return float(self.effort * 900 * max(len(rows), 300) ** 0.68 * breadth)
+
+    def _rows(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> Rows:
+        """Without those that weigh nothing or are of an unknown class."""
+        X, labels = _matrix(X), np.asarray(y)
+        weights = np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight)
+        if not X.shape[0] == len(labels) == len(weights):
+            raise ValueError("The rows, their labels and their weights must be equally many.")
+        used = np.isin(labels, self.classes_) & (weights > 0)
+        if not used.all():
+            X, labels, weights = X[used], labels[used], weights[used]
+        weights = weights / (weights.mean() if len(weights) else 1)
+        return Rows(X, self.classes_.searchsorted(labels), weights, len(self.classes_))
+
+
+@dataclass(frozen=True)
+class Deadline:
+    started: float
+    seconds: float
+
+    @property
+    def spent(self) -> float:
+        """The share of the time that is gone: always 0 without a limit."""
+        return (time.monotonic() - self.started) / max(self.seconds, 1e-9)
+
+    @property
+    def passed(self) -> bool:
+        return self.spent >= 1
+
+
+def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    """SciPy's takes ten times as long on one row."""
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def both_sides(margins: NDArray[Any]) -> NDArray[Any]:
+    """Logits for every class, where a library gives two classes a single column."""
+    margins = margins.reshape(len(margins), -1)
+    return margins * np.array([0, 1]) if margins.shape[1] == 1 else margins
+
+
+def _matrix(X: Any) -> Any:
+    return X if hasattr(X, "tocsr") else np.asanyarray(X, np.float32)
+
+
+def _held_out(y: Ints, seed: int) -> Bools:
+    """Evenly from each class, and never a class's first row."""
+    order = np.random.default_rng(seed).permutation(len(y))
+    order = order[np.argsort(y[order], kind="stable")]
+    spare = order[1:][np.diff(y[order]) == 0]
+    out = np.zeros(len(y), bool)
+    out[spare[:: max(_HOLD_OUT_EVERY, len(y) // _MOST_HELD_ROWS)]] = True
+    return out
