@@ -121,7 +121,7 @@ class LightGBM(_Booster):
 
         self.rounds_ = self._best_round(plan, step, deadline)
         self.model_ = booster.model_to_string(self.rounds_)
-        vars(self).pop("_booster", None)
+        self.__dict__.pop("_booster", None)
 
     @cached_property
     def _booster(self) -> Any:
@@ -170,7 +170,7 @@ class XGBoost(_Booster):
 
         self.rounds_ = self._best_round(plan, step, deadline)
         self.model_ = np.frombuffer(booster[: self.rounds_].save_raw(), np.uint8)
-        vars(self).pop("_booster", None)
+        self.__dict__.pop("_booster", None)
 
     @cached_property
     def _booster(self) -> Any:

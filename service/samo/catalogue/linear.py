@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from samo.catalogue.learner import Deadline, Learner, Rows, both_sides
+from samo.catalogue.learner import Deadline, Learner, Rows, Singles, both_sides
 
 _PATH_STEP = 5
 _PATH_LENGTH = 6
@@ -24,16 +24,15 @@ class Linear(Learner):
     first_c: float = 0.04
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
-        model, least, best = self._model(rows), math.inf, None
+        model, least = self._model(rows), math.inf
         for step in range(_PATH_LENGTH):
             self._solve(model.set_params(C=self.first_c * _PATH_STEP**step), rows)
             loss = held.loss(self._logits(held.X))
-            if best and loss > 0.998 * least:
+            if step and loss > 0.998 * least:
                 break
             least, best = loss, (model.C, self.coefficients_, self.intercepts_)
             if deadline.passed:
                 break
-        assert best
         self.c_, self.coefficients_, self.intercepts_ = best
 
     def _retrain(self, rows: Rows) -> None:
@@ -52,8 +51,8 @@ class Linear(Learner):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(rows.X, rows.y, rows.weights)
         # A class whose rows all weigh nothing is unknown to the solver.
-        self.coefficients_ = np.zeros((rows.X.shape[1], rows.classes), np.float32)
-        self.intercepts_ = np.full(rows.classes, _ABSENT, np.float32)
+        self.coefficients_: Singles = np.zeros((rows.X.shape[1], rows.classes), np.float32)
+        self.intercepts_: Singles = np.full(rows.classes, _ABSENT, np.float32)
         self.coefficients_[:, model.classes_] = both_sides(model.coef_.T)
         self.intercepts_[model.classes_] = both_sides(model.intercept_[None])[0]
 

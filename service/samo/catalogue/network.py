@@ -41,8 +41,8 @@ class Network(Learner):
         steps = min(self._budget(rows) / microseconds, _MOST_EPOCHS * max(len(rows) / batch, 2))
         steps = max(int(steps), 100)
         # Masks are windows on one long draw: drawing each would cost more than the step.
-        masks = (random.random((4 * batch, width)) >= self.dropout) / (1 - self.dropout)
-        masks = masks.astype(np.float32)
+        kept = random.random((4 * batch, width)) >= self.dropout
+        masks = np.asarray(kept / (1 - self.dropout), np.float32)
         optimizer = _Adam(weights, self.decay)
         order = np.empty(0, np.int64)
         least, stale, best = math.inf, 0, weights.layers()

@@ -57,7 +57,7 @@ class Numbers:
         return [numbers, gaps[:, self.gappy].astype(np.float32), ramps.clip(0, 1)]
 
     def _scaled(self, raw: Floats) -> Singles:
-        return ((raw - self.medians) / self.spreads).clip(-1e30, 1e30).astype(np.float32)
+        return np.asarray(((raw - self.medians) / self.spreads).clip(-1e30, 1e30), np.float32)
 
     def _raw(self, X: Inputs) -> Floats:
         numbers = X.cells[:, self.columns].clip(-_LARGEST, _LARGEST)

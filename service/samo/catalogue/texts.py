@@ -72,7 +72,7 @@ def ridge(terms: Any, targets: Singles, steps: int = 5, penalty: float = 2) -> S
 
 def _terms(texts: NDArray[np.object_]) -> tuple[Ints, Ints, Ints]:
     """Each row's distinct terms, in order: the row, the term's hash and how often it occurs."""
-    cells = [_SIGN.sub(_spaced, text[:_MOST_CHARACTERS].lower()) for text in texts.flat]
+    cells = [_SIGN.sub(_spaced, str(text)[:_MOST_CHARACTERS].lower()) for text in texts.flat]
     cells = [f" {' '.join(cell.split())} " for cell in cells]
     joined = "".join(cells).encode("utf-32-le", "replace")
     letters = np.frombuffer(joined, np.uint32).astype(np.uint64)
