@@ -8,8 +8,7 @@ from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score, snapsh
 from samo.metabase.folder import Metabase
 from samo.metabase.ranker import Plan
 from samo.profiling.metafeatures.names import NAMES
-from samo.profiling.probe.names import PROBE_NAMES
-from samo.tasks.metrics import QUALITY_METRICS
+from samo.profiling.probe.names import AUC_NOISE, BY_FOLD, POSITIVE_SHARE, PROBE_NAMES
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
 
@@ -31,6 +30,7 @@ def make_entry(number, **info):
     features = dict(zip(NAMES, rng.uniform(0.1, 1, len(NAMES)), strict=True))
     features |= {"nr_inst": rows, "nr_attr": 10, "nr_class": 2, "sd_ratio": np.nan}
     probe = dict(zip(PROBE_NAMES, rng.uniform(0.5, 1, len(PROBE_NAMES)), strict=True))
+    probe |= {AUC_NOISE: 0.01, POSITIVE_SHARE: np.nan}
     skill = 0.7 + 0.2 * np.sin(np.arange(len(PAPER)) + 4 * features["n3.mean"])
     name = f"set-{number:02}"
     described = {"name": name, "family": name, "origin": "synthetic"}
@@ -42,16 +42,18 @@ def make_entry(number, **info):
             "probe": Measurement.entering("probe", probe),
         },
         {
-            algorithm: Score.entering(_result(algorithm, level, rng))
+            algorithm: Score.entering(make_result(algorithm, level, rng))
             for algorithm, level in zip(PAPER, skill, strict=True)
         },
     )
 
 
-def _result(algorithm, level, rng):
+def make_result(algorithm, level, rng):
     folds = [
         FoldScore(
-            **{metric: level + rng.normal(0, 0.01) for metric in QUALITY_METRICS},
+            **{metric: level + rng.normal(0, 0.01) for metric in BY_FOLD},
+            log_loss=-np.log(level),
+            average_precision=level,
             fit_seconds=rng.uniform(0.01, 1),
             predict_seconds=rng.uniform(0.001, 0.01),
         )

@@ -4,7 +4,6 @@ from functools import partial
 
 from samo.catalogue.candidate import Candidate, Spec
 from samo.catalogue.modern import (
-    EMBEDDED,
     MEANS,
     MODERN,
     NARROW,
@@ -13,7 +12,6 @@ from samo.catalogue.modern import (
     forest,
     kernel,
     lightgbm,
-    network,
 )
 
 dense = partial(Spec, "samo.catalogue.encodings.Dense")

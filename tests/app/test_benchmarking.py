@@ -1,26 +1,29 @@
 import tempfile
 
+import numpy as np
 import pytest
 
 from samo.app import benchmarking
 from samo.app.benchmarking import BenchmarkOptions, add_datasets, refresh_datasets
 from samo.app.dataset_files import find_dataset_files
 from samo.app.service import Service
-from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
 from samo.evaluation import validation
 from samo.metabase.entries import Entry, Measurement, Score
 from samo.settings import Settings
 from samo.store import datasets
-from tests.synthetic import make_csv, make_entry
+from tests.synthetic import make_csv, make_result
 from tests.threads import ThreadPool
 
 
 @pytest.fixture
 def add(empty_service, monkeypatch, tmp_path):
-    canned = make_entry(0).results()
+    canned = {name: make_result(name, 0.8, np.random.default_rng(0)) for name in CATALOGUE}
     monkeypatch.setattr(benchmarking, "background_pool", lambda _: ThreadPool())
-    monkeypatch.setattr(validation, "cross_validate", lambda _, candidate: canned[candidate.name])
+    monkeypatch.setattr(
+        validation, "cross_validate", lambda _, candidate, keep: canned[candidate.name]
+    )
     (tmp_path / "one.csv").write_bytes(make_csv())
 
     def add(progress=lambda _: None, **options):
@@ -54,7 +57,7 @@ def test_a_folder_is_benchmarked_past_its_bad_files(add, database, tmp_path, mon
 
     assert broken.error
     assert "has the same name" in twin.error
-    assert sorted(one.computed) == sorted(["features", "probe", *PAPER])
+    assert sorted(one.computed) == sorted(["features", "probe", *CATALOGUE])
     (entry,) = stored(database).values()
     assert (entry.info.family, entry.info.origin, entry.info.rows) == ("ones", "lab", 80)
     assert entry.known().features["nr_inst"] == 80
@@ -73,7 +76,7 @@ def test_an_interrupted_run_resumes_where_it_stopped(add, database):
     entry = stored(database)["one"]
     done = [*entry.measurements, *entry.scores]
     assert 0 < len(done) < 11
-    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *PAPER])
+    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *CATALOGUE])
     assert add()[0].computed == []
 
 
@@ -91,7 +94,7 @@ def test_reordered_rows_are_rescored_but_keep_their_features(add, tmp_path):
     add()
     header, *rows = make_csv().splitlines(keepends=True)
     (tmp_path / "one.csv").write_bytes(b"".join([header, *reversed(rows)]))
-    assert sorted(add()[0].computed) == sorted(PAPER)
+    assert sorted(add()[0].computed) == sorted(CATALOGUE)
 
 
 def test_another_table_takes_a_name_only_when_told_to(add, database, tmp_path):
@@ -99,7 +102,7 @@ def test_another_table_takes_a_name_only_when_told_to(add, database, tmp_path):
     (tmp_path / "one.csv").write_bytes(make_csv(rows=60))
     assert "--replace" in add()[0].error
     assert stored(database)["one"].info.rows == 80
-    assert len(add(replace=True)[0].computed) == 11
+    assert len(add(replace=True)[0].computed) == 2 + len(CATALOGUE)
     assert stored(database)["one"].info.rows == 60
 
 
@@ -107,10 +110,14 @@ def test_a_candidate_out_of_time_has_that_status_and_no_score(add, database, mon
     def too_slow(*_):
         raise TimeoutError("Task timeout", 5)
 
-    monkeypatch.setattr(validation, "cross_validate", too_slow)
-    assert add(seconds=5)[0].unscored["svm"] == "Stopped after 5 seconds."
+    with monkeypatch.context() as patch:
+        patch.setattr(validation, "cross_validate", too_slow)
+        assert add(seconds=5, candidates="svm")[0].unscored == {"svm": "Stopped after 5 seconds."}
     result = stored(database)["one"].results()["svm"]
     assert (result.status, result.folds) == ("timed_out", ())
+
+    [again] = add()
+    assert (sorted(again.computed), again.unscored) == (sorted(CATALOGUE), {})
 
 
 @pytest.mark.parametrize("separator", ",;\t")

@@ -73,7 +73,9 @@ def test_close_large_numbers_stay_apart_in_single_precision():
 def test_texts_are_alike_by_words_and_by_spelling():
     terms = Terms()
     terms.fit_transform(column(["Green tea", "black coffee", "緑茶です", ""] * 2))
-    rows = terms.transform(column(["green tea", " GREEN\tTea ", "greenish", "coffee", "", "\ud800"]))
+    rows = terms.transform(
+        column(["green tea", " GREEN\tTea ", "greenish", "coffee", "", "\ud800"])
+    )
     likeness = (rows @ rows.T).toarray()[0]
     assert likeness[:2] == pytest.approx(2)
     assert 0.3 < likeness[2] < 1

@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import RidgeClassifier
 
 from samo import bundled
 from samo.app.answers import Question
 from samo.catalogue.candidate import Candidate, Spec
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.own import installed_candidates, own_candidate
+from samo.catalogue.registry import CATALOGUE, chosen
+from samo.errors import InputError
 from samo.evaluation.results import CandidateResult
 from samo.metabase.entries import Score, snapshot_of
 from samo.metabase.folder import read_folder
@@ -64,3 +67,36 @@ def test_changing_a_candidate_outdates_only_its_own_scores(with_ridge):
     scored_like(entry, "lr")
     CATALOGUE["ridge"] = replace(RIDGE, estimator=Spec(RIDGE.estimator.path, alpha=3))
     assert entry.scores.keys() - entry.results().keys() == {"ridge"}
+
+
+def test_names_groups_and_own_estimators_are_chosen_together():
+    names = [each.name for each in chosen(["RF, paper", ("mine", RidgeClassifier(alpha=2))])]
+    assert (names[0], names[-1], len(names)) == ("rf", "mine", 10)
+    assert Question(candidates="all").candidates == tuple(CATALOGUE)
+
+
+@pytest.mark.parametrize(
+    ("item", "cause"),
+    [
+        (("rf", RidgeClassifier()), "is taken"),
+        (("My Model", RidgeClassifier()), "small letters"),
+        (("mine", RidgeClassifier), "an instance"),
+        (RidgeClassifier(), "neither"),
+        ("forest", "no candidate 'forest'"),
+    ],
+)
+def test_a_bad_choice_is_refused_with_the_cause(item, cause):
+    with pytest.raises(InputError, match=cause):
+        chosen([item])
+
+
+def test_an_entry_point_installs_a_candidate(tmp_path, monkeypatch):
+    (tmp_path / "shop-1.dist-info").mkdir()
+    (tmp_path / "shop-1.dist-info" / "METADATA").write_text("Name: shop\nVersion: 1\n")
+    (tmp_path / "shop-1.dist-info" / "entry_points.txt").write_text(
+        "[samo.candidates]\nhouse = sklearn.linear_model:RidgeClassifier\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    [house] = installed_candidates()
+    assert (house.name, type(house.estimator())) == ("house", RidgeClassifier)
+    assert house.fingerprint != own_candidate("house", RidgeClassifier(alpha=2)).fingerprint

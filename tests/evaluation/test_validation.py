@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import metrics
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import cross_val_score
@@ -14,8 +13,7 @@ from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.validation import cross_validate
 from samo.tables.dataset import Dataset
-from samo.tasks.classification import quality, stratified_folds
-from samo.tasks.task import Prediction
+from samo.tasks.classification import stratified_folds
 
 
 def mixed_table(rows=90):
@@ -77,24 +75,9 @@ def test_preprocessing_keeps_the_column_order_and_pools_rare_levels():
     assert encoded[:, 0] == pytest.approx(-encoded[:, -1])
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_metrics_equal_scikit_learns(seed):
-    rng = np.random.default_rng(seed)
-    # Class 0 was never trained on, and class 4 is not in the test fold.
-    truth, trained = rng.integers(4, size=60), np.arange(1, 5)
-    scores = rng.integers(5, size=(60, 4)).astype(float)
-    predicted = trained[scores.argmax(axis=1)]
-
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        truth, predicted, labels=range(4), average="macro", zero_division=0
-    )
-    auc = np.mean([metrics.roc_auc_score(truth == c, scores[:, c - 1]) for c in (1, 2, 3)])
-    assert quality(truth, Prediction(predicted, scores, trained)) == pytest.approx(
-        {
-            "accuracy": metrics.accuracy_score(truth, predicted),
-            "precision": precision,
-            "recall": recall,
-            "f1": f1,
-            "roc_auc": auc,
-        }
-    )
+def test_out_of_fold_probabilities_are_kept_on_request(tmp_path):
+    table = mixed_table()
+    result = cross_validate(table, CATALOGUE["lr"], keep=tmp_path / "digest" / "lr")
+    with np.load(tmp_path / "digest" / "lr.npz") as kept:
+        right = kept["probabilities"].argmax(axis=1) == kept["labels"]
+    assert right.mean() == pytest.approx(result.mean("accuracy"))

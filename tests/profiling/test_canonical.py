@@ -150,3 +150,15 @@ def test_row_colours_are_stable_because_stored_scores_depend_on_the_samples_they
         14559385184253106637,
         14543587982726066160,
     ]
+
+
+def test_a_large_tables_sample_keeps_enough_rare_rows_and_weighs_them_back():
+    labels = (np.arange(100_000) % 400 == 0).astype(np.int64)
+    features = pd.DataFrame({"x": np.random.default_rng(0).normal(size=len(labels))})
+    sample = reference_sample(Dataset(features, labels, ("common", "rare")))
+    assert np.bincount(sample.labels).tolist() == [9800, 200]
+    assert np.average(sample.labels, weights=sample.weights[sample.labels]) == pytest.approx(
+        1 / 400
+    )
+    table = canonical(sample)
+    assert np.bincount(table.labels, table.weights[table.labels]).min() == pytest.approx(25)

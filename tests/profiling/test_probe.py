@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
@@ -6,9 +8,10 @@ from sklearn.neural_network import MLPClassifier
 
 from samo.profiling.canonical import CanonicalTable
 from samo.profiling.probe.folds import draw_folds
-from samo.profiling.probe.names import PROBE_NAMES, SCOUTED, TEAMS, score_name
+from samo.profiling.probe.names import PROBE_NAMES, SCOUTED, TEAMS, score_name, tuned_name
 from samo.profiling.probe.network import Network
 from samo.profiling.probe.running import run_probe
+from samo.ranking.readings import signal
 
 
 def table_of(cells, labels, categorical=()):
@@ -78,3 +81,27 @@ def test_gaps_and_rare_levels_are_usable():
         [np.where(labels, np.nan, 0), np.arange(1300) // 2, np.where(labels, np.nan, np.nan)]
     )
     assert accuracies(run_probe(table_of(cells, labels, categorical=(0, 1)), ("rf",)), ("rf",)) == 1
+
+
+def test_the_boosting_scout_finds_steps_among_many_columns():
+    cells = np.random.default_rng(0).normal(size=(1500, 120))
+    table = table_of(cells, (cells[:, 7] > 0.5) | (cells[:, 90] < -0.8))
+    linear, boosting = accuracies(run_probe(table, ("lr", "boosting")), ("lr", "boosting"))
+    assert boosting > 0.95 > 0.85 > linear
+
+
+def test_the_text_scout_reads_words_and_sits_out_a_table_without_any():
+    table = crossed(400)
+    texts = tuple(
+        f"a {('dull', 'fine')[label]} film {row}" for row, label in enumerate(table.labels)
+    )
+    assert accuracies(run_probe(replace(table, texts=texts), ("text",)), ("text",)) > 0.95
+    assert np.isnan(accuracies(run_probe(table, ("text",)), ("text",)))
+
+
+@pytest.mark.parametrize(("rows", "share"), [(300, 0.5), (2000, 0.03), (10_000, 0.5)])
+def test_luck_on_noise_is_no_signal_and_calibrates_to_chance(rows, share):
+    rng = np.random.default_rng(rows)
+    values = run_probe(table_of(rng.normal(size=(rows, 5)), rng.random(rows) < share))
+    assert signal([values]) < 3 < 10 < signal([run_probe(crossed(), ("knn", "chance"))])
+    assert values[tuned_name("id3", "log_loss")] < 1.1 * values[score_name("chance", "log_loss")]

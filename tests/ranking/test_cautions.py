@@ -27,3 +27,11 @@ def test_a_score_within_the_noise_of_chance_is_flagged(
         name="t", target="y", rows=sum(counts), classes=2, class_counts=by_class, columns=()
     )
     assert bool(no_signal(report, metric, expected_score, trial_accuracy)) == warned
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "roc_auc", "log_loss", "average_precision"])
+def test_a_lucky_probe_is_flagged_whatever_is_expected(metric):
+    counts = {"a": 200, "b": 200}
+    report = TableReport(name="t", target="y", rows=400, classes=2, class_counts=counts, columns=())
+    assert no_signal(report, metric, 0.6, 0.6, signal=2.5)
+    assert not no_signal(report, metric, 0.6, 0.6, signal=5)

@@ -385,3 +385,12 @@ class TestPythonObjects:
 
 def test_a_lone_column_needs_no_list():
     assert ReadOptions(exclude="region").exclude == ("region",)
+
+
+@pytest.mark.parametrize(("typed", "label"), [("1", "1"), (1.0, "1"), (0, "0")])
+def test_the_positive_class_is_found_as_people_type_it(typed, label):
+    frame = pd.DataFrame({"a": np.arange(40) % 7 / 3, "target": np.arange(40) % 2})
+    table = table_from_frame(frame, ReadOptions(positive=typed))
+    assert table.report.positive == table.dataset.classes[table.dataset.positive] == label
+    with pytest.raises(InputError, match="no class 'yes'"):
+        table_from_frame(frame, ReadOptions(positive="yes"))

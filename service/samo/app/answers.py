@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, computed_field
 
 from samo.app import display, verdicts
 from samo.app.measuring import Measurements, Numbers, Profile
-from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import Algorithms
 from samo.ensemble.selection import RecipeName
 from samo.errors import UnavailableError
@@ -44,7 +43,11 @@ _PROBE_SKIPPED = Notice(
 class Question(BaseModel, frozen=True, extra="forbid"):
     metric: AnyMetric = "accuracy"
     probe: bool = Field(default=True, description="Also try quick models on a small sample")
-    candidates: Algorithms = Field(default=PAPER, description="Rank only these")
+    candidates: Algorithms | None = Field(
+        default=None,
+        description="Rank only these; `paper` and `all` are groups. By default the nine are "
+        "ranked, and the others apart from them in `beyond`",
+    )
 
 
 class MetaFeatures(BaseModel, frozen=True):
@@ -82,7 +85,7 @@ class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
     @computed_field(description="The prediction in words")  # type: ignore[prop-decorator]
     @property
     def verdict(self) -> str:
-        return verdicts.predicted(self)
+        return verdicts.predicted(self, self.metric)
 
     def verified_by(self, race: Verification) -> Self:
         verdict = verdicts.measured(race, self.ranking[0].algorithm)

@@ -17,9 +17,9 @@ from samo.app.measuring import Numbers, Source, Staged
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUE, Algorithms
 from samo.errors import InputError, SamoError, TimeLimitError, UnavailableError, WorkerError
-from samo.evaluation.results import CandidateResult
+from samo.evaluation.results import DIED, CandidateResult
 from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
@@ -44,6 +44,9 @@ class BenchmarkSettings(BaseModel, frozen=True):
 
 class BenchmarkOptions(BenchmarkSettings, frozen=True):
     reading: ReadOptions = ReadOptions()
+    candidates: Algorithms | None = None
+    keep_predictions: Path | None = None
+    """A folder for the out-of-fold probabilities, by sample digest and candidate."""
 
 
 class Outcome(BaseModel):
@@ -90,7 +93,7 @@ def refresh_datasets(
     benchmarks = []
     with scratch_folder() as scratch:
         for number, (name, entry) in enumerate(entries.items()):
-            if entry.has_stale_parts():
+            if entry.due_kinds() or entry.due_candidates():
                 benchmarks.append(
                     _Benchmark(service, name, options, scratch / str(number), backlog)
                 )
@@ -130,7 +133,8 @@ class _Benchmark:
 
     def start_from_file(self, file: DatasetFile) -> None:
         limits = self._service.settings.limits
-        source = Source(file.path, name_of(file.path), self._options.reading, limits)
+        reading = self._options.reading.model_copy(update={"positive": None})  # scores are macro
+        source = Source(file.path, name_of(file.path), reading, limits)
         work = partial(measuring.stage_for_benchmark, source, self._folder)
         self._start(work, lambda staged: self._enter(file, *staged))
 
@@ -205,25 +209,27 @@ class _Benchmark:
             return entry
 
     def _stale_parts(self, entry: Entry) -> list[Step]:
+        wanted, root = self._options.candidates or CATALOGUE, self._options.keep_predictions
+        due = [name for name in entry.due_candidates() if name in wanted]
+        keep = root and root / entry.info.sample_digest
         for result in entry.results().values():
-            self._note(result)
+            if result.algorithm not in due:
+                self._note(result)
         profiling = [
             Step(
                 partial(measuring.measure_staged, kind, self._folder),
                 partial(self._measured, entry.info, kind),
                 self._service.settings.request_seconds,
             )
-            for kind in KINDS
-            if entry.values(kind) is None
+            for kind in entry.due_kinds()
         ]
         scoring = [
             Step(
-                partial(measuring.score_staged, candidate, self._folder),
-                partial(self._scored, entry.info, algorithm),
+                partial(measuring.score_staged, CATALOGUE[algorithm], self._folder, keep),
+                partial(self._scored, entry, algorithm),
                 self._options.seconds,
             )
-            for algorithm, candidate in CATALOGUE.items()
-            if algorithm not in entry.results()
+            for algorithm in due
         ]
         return profiling + scoring
 
@@ -236,19 +242,19 @@ class _Benchmark:
             self._store(kind, Entry(info, measurements={kind: measurement}))
         self._step_done()
 
-    def _scored(
-        self, info: DatasetInfo, algorithm: Algorithm, future: Future[CandidateResult]
-    ) -> None:
+    def _scored(self, entry: Entry, algorithm: Algorithm, future: Future[CandidateResult]) -> None:
+        """A failure to add the newer metrics leaves the scores that there are."""
+        info, scored_before = entry.info, [n for n, r in entry.results().items() if r.folds]
         try:
             result = result_of(future)
         except TimeLimitError:
             reason = f"Stopped after {self._options.seconds:g} seconds."
             result = CandidateResult(algorithm=algorithm, status="timed_out", reason=reason)
         except WorkerError:
-            reason = "Its worker process died."
-            result = CandidateResult(algorithm=algorithm, status="failed", reason=reason)
+            result = CandidateResult(algorithm=algorithm, status="failed", reason=DIED)
         self._note(result)
-        self._store(algorithm, Entry(info, scores={algorithm: Score.entering(result)}))
+        if result.status == "measured" or algorithm not in scored_before:
+            self._store(algorithm, Entry(info, scores={algorithm: Score.entering(result)}))
         self._step_done()
 
     def _note(self, result: CandidateResult) -> None:

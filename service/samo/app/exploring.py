@@ -10,7 +10,7 @@ from samo.ensemble.selection import FrontPoint, MemberSpec
 from samo.metabase.snapshot import KnownDataset
 from samo.profiling.metafeatures.names import NAMES
 from samo.store import rankers
-from samo.tasks.metrics import AnyMetric, MetricName
+from samo.tasks.metrics import METRICS, AnyMetric, MetricName
 
 if TYPE_CHECKING:
     from samo.arrays import Floats
@@ -67,12 +67,12 @@ def survey(service: Service, metric: MetricName) -> Overview:
     if not datasets:
         return Overview(metric=metric, candidates=[], datasets=[])
     table = score_table(datasets, metric, measured_candidates(datasets))
-    names, scores = table.candidates, table.scores
+    names, scores, shown = table.candidates, table.scores, METRICS[metric]
     best = np.nanmax(scores, axis=1)
     won = scores == best[:, None]
     wins, regrets = (
         (won / won.sum(axis=1, keepdims=True)).sum(axis=0),
-        regret_of(table.filled()).mean(0),
+        regret_of(shown.sign * shown.from_quality(table.filled())).mean(0),
     )
     return Overview(
         metric=metric,
@@ -87,7 +87,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
                 columns=dataset.features["nr_attr"],
                 classes=dataset.features["nr_class"],
                 winners=[names[at] for at in np.flatnonzero(won[row])],
-                best_score=best[row],
+                best_score=shown.from_quality(best[row]),
                 position=position,
             )
             for row, (dataset, position) in enumerate(zip(datasets, _map(datasets), strict=True))

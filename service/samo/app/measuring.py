@@ -124,11 +124,11 @@ def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = SCOUT
     return _measure(kind, get(folder / "table"), scouts)
 
 
-def score_staged(candidate: Candidate, folder: Path) -> CandidateResult:
+def score_staged(candidate: Candidate, folder: Path, keep: Path | None) -> CandidateResult:
     from samo.evaluation.validation import cross_validate
     from samo.metabase.samples import read_sample
 
-    return cross_validate(read_sample(folder / SAMPLE), candidate)
+    return cross_validate(read_sample(folder / SAMPLE), candidate, keep and keep / candidate.name)
 
 
 def check_folds(path: Path, options: SplitOptions, limits: Limits) -> None:

@@ -124,7 +124,9 @@ def _compete(
     challenger = train_ranker(snapshot, plan, lambda fraction: gauge.set(share * fraction))
     regret = None
     if rival:
-        regret = regret_on(snapshot, rival, lambda part: gauge.set(share + (1 - share) * part))
+        regret = regret_on(
+            snapshot, rival, plan, lambda part: gauge.set(share + (1 - share) * part)
+        )
     gauge.set(1.0)
     return _Contest(new_id(), challenger, incumbent_id, regret)
 

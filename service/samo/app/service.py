@@ -21,7 +21,7 @@ from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
-from samo.tasks.metrics import AnyMetric
+from samo.tasks.metrics import METRICS, AnyMetric
 from samo.tasks.options import SplitOptions
 
 JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]
@@ -148,10 +148,10 @@ def _summary(entry: Entry, metric: AnyMetric) -> DatasetSummary:
     from samo.metabase.scores import metric_scores  # brings NumPy, which history has no use for
 
     known = entry.current().known()
-    scores = metric_scores(known, metric) if known else {}
+    scores, sign = metric_scores(known, metric) if known else {}, METRICS[metric].sign
     return DatasetSummary(
         **dict(entry.info),
         complete=known is not None,
-        best_algorithm=max(scores, key=scores.__getitem__, default=None),
+        best_algorithm=max(scores, key=lambda name: sign * scores[name], default=None),
         scores=scores,
     )

@@ -5,9 +5,22 @@ from collections.abc import Sequence
 from samo.catalogue.candidate import Algorithm
 from samo.ranking.advice import Advice
 from samo.store.verifications import Verification
+from samo.tasks.metrics import METRICS, MetricName
 
 
-def predicted(advice: Advice) -> str:
+def predicted(advice: Advice, metric: MetricName) -> str:
+    first = advice.ranking[0]
+    lead = next(iter(advice.beyond), first)
+    if METRICS[metric].sign * (lead.expected_score - first.expected_score) <= 0:
+        return _of_the_ranking(advice)
+    return (
+        f"Start with {lead.algorithm}. It is expected to lead all candidates, with "
+        f"{lead.expected_score:.3f}; the best of the paper's nine is {first.algorithm}, with "
+        f"{first.expected_score:.3f}."
+    )
+
+
+def _of_the_ranking(advice: Advice) -> str:
     first, leaders = advice.ranking[0], advice.leaders
     start = f"Start with {first.algorithm}."
     if rivals := [name for name in leaders.tied if name != first.algorithm]:

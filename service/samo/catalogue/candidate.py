@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
+from samo.tasks.metrics import METRICS, MetricName
+
 Algorithm = str
 """A candidate's name. Stored answers may name one that today's catalogue lacks."""
 
@@ -44,8 +46,19 @@ class Candidate:
     scouts: Mapping[str, float] = field(default_factory=dict)
     """With their weights, the probe's scouts that speak for it, if it has none of its own."""
     cost: Cost = Cost()
+    tuned: bool = False
+    """Its probabilities are calibrated, and its decision rule follows the metric."""
+    reads_text: bool = False
     version: str | None = None
     """Stands in for the fingerprint. Raise it when the code behind unchanged specs changes."""
+
+    def classifier(self, metric: MetricName) -> Any:
+        """Its estimator, behind the decision rule that its scores in this metric assume."""
+        if not (self.tuned and METRICS[metric].tilt):
+            return self.estimator()
+        from samo.catalogue.rules import Tilted
+
+        return Tilted(self.estimator(), METRICS[metric].tilt)
 
     @property
     def fingerprint(self) -> str:

@@ -32,7 +32,15 @@ MODERN = (
     _linear("spline_linear", estimator=linear(), encoder=EMBEDDED, scouts={"lr": 2, "boosting": 1}),
     _linear("text_linear", estimator=linear(first_c=0.3), encoder=SPARSE, scouts={"lr": 1}),
     _network(
-        "embedding_network", estimator=network(rate=0.025, decay=0.2), encoder=EMBEDDED, scouts={"mlp": 2, "boosting": 1}
+        "embedding_network",
+        estimator=network(rate=0.025, decay=0.2),
+        encoder=EMBEDDED,
+        scouts={"mlp": 2, "boosting": 1},
     ),
-    _kernel("laplace_kernel", estimator=kernel(metric_rounds=3), encoder=EMBEDDED, scouts={"svm": 2, "rf": 1}),
+    _kernel(
+        "laplace_kernel",
+        estimator=kernel(metric_rounds=3),
+        encoder=EMBEDDED,
+        scouts={"svm": 2, "rf": 1},
+    ),
 )

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from samo.catalogue.paper import PAPER
 from samo.cli.options import (
     METRIC_HELP,
     Cursor,
@@ -36,7 +35,7 @@ def recommend(
     metric: MetricName = "accuracy",
     probe: Annotated[bool, Option(help="Also try quick models on a small sample.")] = True,
     candidates: Annotated[
-        list[str] | None, Option(metavar="A,B", help=f"Rank only some of {', '.join(PAPER)}.")
+        list[str] | None, Option(metavar="A,B", help="Rank only these: names, paper or all.")
     ] = None,
     verify: Annotated[
         float | None,
@@ -65,7 +64,7 @@ def recommend(
     from samo.tasks.options import SplitOptions
 
     question = Question.model_validate(
-        {"metric": metric, "probe": probe, "candidates": candidates or PAPER}
+        {"metric": metric, "probe": probe, "candidates": candidates or None}
     )
     options = SplitOptions(**reading, group=group, time=time)
     wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)

@@ -28,6 +28,12 @@ def add(
     replace: Annotated[
         bool, Option("--replace", help="Let another table take a name that is in use.")
     ] = False,
+    candidates: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Score only these, and the others later.")
+    ] = None,
+    keep_predictions: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Save the out-of-fold probabilities here.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Benchmark datasets into the meta-base. Run it again to resume, or to refresh what is stale.
@@ -42,6 +48,7 @@ def add(
 
     options = BenchmarkOptions.model_validate(
         {"reading": reading, "seconds": seconds, "replace": replace}
+        | {"candidates": candidates, "keep_predictions": keep_predictions}
     )
     files = find_dataset_files(paths, family)
     with open_service() as service, output.progress_bar("Benchmarking") as progress:

@@ -74,6 +74,7 @@ def _number(purpose: str) -> Any:
 with_reading = option_group(
     "reading",
     target=_text("COLUMN", "The column with the labels, by name or by number from 1."),
+    positive=_text("LABEL", "The class that precision, recall and F1 are to be of."),
     exclude=_columns("Leave a column out."),
     keep=_columns("Use a column that looks like an identifier or free text."),
     categorical=_columns("Read a column's values as categories."),

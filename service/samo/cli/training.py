@@ -54,7 +54,14 @@ def train(
 
 @app.command()
 @with_search
-def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = False) -> None:
+def evaluate(
+    search: Given,
+    metric: MetricName = "accuracy",
+    whole_catalogue: Annotated[
+        bool, Option("--whole-catalogue", help="Choose among all candidates, not only the nine.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Compare samo with its rivals on held-out families of the meta-base.
 
     Example: samo evaluate --metric f1
@@ -70,7 +77,7 @@ def evaluate(search: Given, metric: MetricName = "accuracy", as_json: Json = Fal
         output.progress_bar("Evaluating") as progress,
         background_pool(service.settings) as pool,
     ):
-        evaluation = evaluate(service.snapshot(), chosen, settings, pool, progress)
+        evaluation = evaluate(service.snapshot(), chosen, settings, pool, progress, whole_catalogue)
     output.show(evaluation, as_json, printouts.evaluation)
 
 

@@ -12,7 +12,7 @@ from scipy.optimize import minimize, nnls
 from scipy.special import log_softmax, softmax
 from sklearn.linear_model import GammaRegressor
 
-from samo.arrays import Floats
+from samo.arrays import Bools, Floats
 from samo.ensemble.cases import Cases, ScoredCases
 from samo.ensemble.selection import Calibration
 
@@ -31,6 +31,11 @@ class Forecast:
     low: Floats
     high: Floats
     probability_best: Floats
+
+    def among(self, algorithms: Bools) -> "Forecast":
+        *others, chances = (values[:, algorithms] for values in vars(self).values())
+        chances = chances.clip(min=1e-12)
+        return Forecast(*[*others, chances / chances.sum(axis=1, keepdims=True)])
 
 
 def fit_best_score(scored: ScoredCases) -> Callable[[Cases], Floats]:

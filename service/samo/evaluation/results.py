@@ -9,16 +9,19 @@ from samo.catalogue.candidate import Algorithm
 from samo.tasks.metrics import QualityMetric
 
 Status = Literal["measured", "failed", "timed_out"]
+DIED = "Its worker process died."
 
 
 class FoldScore(BaseModel, frozen=True):
-    """One test fold. Times are CPU seconds; AUC is None where the fold cannot define it."""
+    """One test fold. Times are CPU seconds; a metric is None where undefined or unmeasured."""
 
     accuracy: float
     precision: float
     recall: float
     f1: float
     roc_auc: float | None
+    log_loss: float | None = None
+    average_precision: float | None = None
     fit_seconds: float
     predict_seconds: float
 
@@ -31,7 +34,14 @@ class CandidateResult(BaseModel, frozen=True):
     folds: tuple[FoldScore, ...] = ()
     reason: str | None = None
 
-    def mean(self, metric: QualityMetric) -> float | None:
+    @property
+    def is_final(self) -> bool:
+        """False if trying again could add something: a score at all, or a metric that it lacks."""
+        if self.status == "measured":
+            return self.mean("log_loss") is not None
+        return self.status == "failed" and self.reason != DIED
+
+    def mean(self, metric: QualityMetric | Literal["predict_seconds"]) -> float | None:
         scores = [score for fold in self.folds if (score := getattr(fold, metric)) is not None]
         return fmean(scores) if scores else None
 

@@ -4,7 +4,8 @@ import math
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,9 @@ from samo.arrays import Fold, Ints
 from samo.catalogue.candidate import Candidate
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.tables.dataset import Dataset
-from samo.tasks.classification import CLASSIFICATION, class_scores, quality
+from samo.tasks.classification import CLASSIFICATION, quality
 from samo.tasks.metrics import QualityMetric
-from samo.tasks.task import Prediction, Task
+from samo.tasks.task import Prediction, Stakes, Task
 
 
 @dataclass(frozen=True)
@@ -56,42 +57,53 @@ def run_fold(
         fitted = time.process_time()
         predicted = model.predict(test_features)
         finished = time.process_time()
-        prediction = task.predict(model, test_features, predicted, scored)
+        prediction = task.predict(model, test_features, predicted, scored or candidate.tuned)
+    if candidate.tuned:
+        priors = np.bincount(target[train])[prediction.classes] / len(train)
+        prediction = replace(prediction, priors=priors)
     return FoldRun(encoder, model, prediction, fitted - started, finished - fitted)
 
 
 def cross_validate(
-    dataset: Dataset, candidate: Candidate, task: Task = CLASSIFICATION
+    dataset: Dataset, candidate: Candidate, keep: Path | None = None, task: Task = CLASSIFICATION
 ) -> CandidateResult:
-    """Scores the candidate on every fold. Whatever it raises becomes a `failed` result."""
+    """Scores the candidate on every fold. Whatever it raises becomes a `failed` result.
 
-    def score(fold: Fold) -> FoldScore:
-        run = run_fold(candidate, dataset.inputs, dataset.labels, fold, task=task)
-        metrics = task.measure(dataset.labels[fold[1]], run.prediction)
-        return FoldScore.model_validate(
-            {name: None if math.isnan(score) else score for name, score in metrics.items()}
-            | {"fit_seconds": run.fit_seconds, "predict_seconds": run.predict_seconds}
-        )
-
+    With `keep`, its out-of-fold probabilities are saved to that file, beside the labels.
+    """
+    labels, stakes, scores = dataset.labels, Stakes.of(dataset), []
+    probabilities = np.zeros((dataset.rows, len(dataset.classes)), np.float32)
     try:
-        folds = tuple(map(score, task.folds(dataset.labels)))
+        for fold in task.folds(labels):
+            run = run_fold(candidate, dataset.inputs, labels, fold, task=task)
+            metrics = task.measure(labels[fold[1]], run.prediction, stakes)
+            seconds = {"fit_seconds": run.fit_seconds, "predict_seconds": run.predict_seconds}
+            defined = {name: None if math.isnan(each) else each for name, each in metrics.items()}
+            scores.append(FoldScore.model_validate(defined | seconds))
+            probabilities[np.ix_(fold[1], run.prediction.classes)] = run.prediction.probabilities()
     except Exception as error:
         reason = describe_failure(error)
         return CandidateResult(algorithm=candidate.name, status="failed", reason=reason)
-    return CandidateResult(algorithm=candidate.name, status="measured", folds=folds)
+    if keep:
+        keep.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(keep, probabilities=probabilities, labels=labels)
+    return CandidateResult(algorithm=candidate.name, status="measured", folds=tuple(scores))
 
 
 def describe_failure(error: Exception) -> str:
     return f"{type(error).__name__}: {error}".splitlines()[0]
 
 
-def scorer(metric: QualityMetric) -> Callable[[BaseEstimator, Any, ArrayLike], float]:
-    """The metric as samo measures it, for the `scoring` argument of scikit-learn."""
+def scorer(
+    metric: QualityMetric, positive: object = None
+) -> Callable[[BaseEstimator, Any, ArrayLike], float]:
+    """The metric as samo measures it, in its usual sign, for scikit-learn's `scoring`."""
 
     def score(model: BaseEstimator, features: Any, labels: ArrayLike) -> float:
         encode = np.union1d(model.classes_, labels).searchsorted
-        predicted, scores = encode(model.predict(features)), class_scores(model, features)
-        prediction = Prediction(predicted, scores, encode(model.classes_))
-        return quality(encode(np.asarray(labels)), prediction)[metric]
+        said = CLASSIFICATION.predict(model, features, encode(model.predict(features)), True)
+        truth, said = encode(np.asarray(labels)), replace(said, classes=encode(said.classes))
+        stakes = None if positive is None else Stakes(int(encode(np.asarray(positive))))
+        return quality(truth, said, stakes, [metric])[metric]
 
     return score

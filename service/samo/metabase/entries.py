@@ -13,11 +13,15 @@ from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
+from samo.profiling.metafeatures.names import NAMES
+from samo.profiling.probe.names import PROBE_NAMES
 
 Kind = Literal["features", "probe"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 CURRENT = Versions()
+
+_NAMES = {"features": set(NAMES), "probe": set(PROBE_NAMES)}
 
 
 def version_of(kind: Kind, versions: Versions = CURRENT) -> str:
@@ -101,9 +105,13 @@ class Entry:
     def results(self) -> dict[Algorithm, CandidateResult]:
         return {name: score.result for name, score in self.scores.items() if score.is_current}
 
-    def has_stale_parts(self) -> bool:
-        """Or missing ones."""
-        return None in map(self.values, KINDS) or not self.results().keys() >= CATALOGUE.keys()
+    def due_kinds(self) -> list[Kind]:
+        """The measurements that are missing, stale or short of today's values."""
+        return [kind for kind in KINDS if not (self.values(kind) or {}).keys() >= _NAMES[kind]]
+
+    def due_candidates(self) -> list[Algorithm]:
+        final = {name for name, result in self.results().items() if result.is_final}
+        return [name for name in CATALOGUE if name not in final]
 
     def known(self) -> KnownDataset | None:
         """None until it is profiled, the nine are tried, and there are two scores to compare."""

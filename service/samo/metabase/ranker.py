@@ -36,6 +36,9 @@ class Plan(TrainingSettings, frozen=True):
     metric: MetricName = "accuracy"
     probe: bool = True
     candidates: tuple[Algorithm, ...] = PAPER
+    wary: bool = Field(
+        default=False, description="Whether it allows for rare classes and for scouts' luck"
+    )
 
     @property
     def gated(self) -> bool:
@@ -45,8 +48,9 @@ class Plan(TrainingSettings, frozen=True):
         """For every candidate that these can teach. The paper's recipe keeps to its nine."""
         from samo.metabase.scores import measured_candidates  # brings NumPy
 
-        candidates = PAPER if self.recipe == "paper" else measured_candidates(datasets)
-        return self.model_copy(update={"candidates": candidates})
+        if self.recipe == "paper":
+            return self
+        return self.model_copy(update={"candidates": measured_candidates(datasets), "wary": True})
 
     def without_probe(self) -> Self:
         return self.model_copy(update={"probe": False, "probe_share": 1.0})

@@ -16,7 +16,9 @@ def write_sample(sample: Dataset, path: Path) -> None:
             sample.features.dtypes.items(), sample.categorical, strict=True
         )
     }
-    names = json.dumps({"levels": levels, "classes": sample.classes}).encode()
+    more = {"dates": sorted(sample.dates), "texts": sample.texts, "weights": sample.weights}
+    described = {"levels": levels, "classes": sample.classes} | more
+    names = json.dumps(described, default=np.ndarray.tolist).encode()
     with path.open("wb") as file:
         np.savez_compressed(file, cells=sample.matrix(), labels=sample.labels, names=names)
 
@@ -30,4 +32,11 @@ def read_sample(path: Path) -> Dataset:
         else pd.Categorical.from_codes(np.nan_to_num(column, nan=-1).astype(np.int64), levels)
         for (name, levels), column in zip(names["levels"].items(), cells.T, strict=True)
     }
-    return Dataset(pd.DataFrame(columns), labels, tuple(names["classes"]))
+    return Dataset(
+        pd.DataFrame(columns),
+        labels,
+        tuple(names["classes"]),
+        frozenset(names.get("dates", ())),
+        np.array(names["texts"], object) if names.get("texts") else None,
+        weights=np.array(names["weights"]) if names.get("weights") else None,
+    )

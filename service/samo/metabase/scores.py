@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -54,7 +54,9 @@ class ScoreTable:
 def score_table(
     datasets: Sequence[KnownDataset], metric: MetricName, candidates: Sequence[Algorithm] = PAPER
 ) -> ScoreTable:
-    return ScoreTable.of(datasets, lambda dataset: metric_scores(dataset, metric), candidates)
+    """On the scale that rankers learn, on which higher is better."""
+    table = ScoreTable.of(datasets, lambda dataset: metric_scores(dataset, metric), candidates)
+    return replace(table, scores=METRICS[metric].as_quality(table.scores))
 
 
 def metric_scores(dataset: KnownDataset, metric: MetricName) -> dict[Algorithm, float]:
@@ -63,7 +65,7 @@ def metric_scores(dataset: KnownDataset, metric: MetricName) -> dict[Algorithm, 
     if price is None or len(scores) < 2:
         return scores if price is None else {}
     seconds = np.array([dataset.seconds[algorithm] for algorithm in scores])
-    ratios = adjusted_ratio(np.array([*scores.values()]), seconds, price)
+    ratios = adjusted_ratio(np.array([*scores.values()]), seconds, price, np.isin([*scores], PAPER))
     return dict(zip(scores, ratios.tolist(), strict=True))
 
 
@@ -73,12 +75,18 @@ def measured_candidates(datasets: Sequence[KnownDataset]) -> tuple[Algorithm, ..
     return tuple(name for name in CATALOGUE if tries[name] >= min(MIN_DATASETS, len(datasets)))
 
 
-def adjusted_ratio(accuracy: Floats, seconds: Floats, time_price: float) -> Floats:
-    """Brazdil and Soares's ARR: each candidate's mean advantage over the others (last axis)."""
+def adjusted_ratio(
+    accuracy: Floats, seconds: Floats, time_price: float, field: Bools | None = None
+) -> Floats:
+    """Brazdil and Soares's ARR: each candidate's mean advantage over the others (last axis).
+
+    Only those in the `field` count as others, so that a new candidate changes no old score.
+    """
+    field = np.ones(accuracy.shape[-1], bool) if field is None or field.sum() < 2 else field
     accuracy = np.maximum(accuracy, _MIN_ACCURACY)
     magnitude = np.log10(np.maximum(seconds, _MIN_SECONDS))
     time_factor = 1 + time_price * (magnitude[..., :, None] - magnitude[..., None, :])
     advantage = accuracy[..., :, None] / accuracy[..., None, :]
     against_each = advantage / np.maximum(time_factor, _MIN_TIME_FACTOR)
-    ratios: Floats = (against_each.sum(axis=-1) - 1) / (accuracy.shape[-1] - 1)
+    ratios: Floats = (against_each[..., field].sum(axis=-1) - field) / (field.sum() - field)
     return ratios

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -35,7 +35,14 @@ class KnownDataset(BaseModel, frozen=True):
     probe: Values
     scores: dict[QualityMetric, dict[Algorithm, float]]
     seconds: dict[Algorithm, float]
+    """To fit and predict one fold."""
+    predict_seconds: dict[Algorithm, float] = {}
     tried: tuple[Algorithm, ...] = PAPER
+
+    @property
+    def is_noise(self) -> bool:
+        """Generated, with nothing to learn: it teaches rankers caution, and is judged apart."""
+        return self.family.startswith("generated-noise")
 
     @classmethod
     def from_results(
@@ -47,16 +54,18 @@ class KnownDataset(BaseModel, frozen=True):
         results: Iterable[CandidateResult],
     ) -> Self:
         ordered = sorted(results, key=lambda result: result.algorithm)
+
+        def means(what: Any) -> dict[Algorithm, float]:
+            return {r.algorithm: mean for r in ordered if (mean := r.mean(what)) is not None}
+
         return cls(
             name=name,
             family=family,
             features=dict(sorted(features.items())),
             probe=dict(sorted(probe.items())),
-            scores={
-                metric: {r.algorithm: mean for r in ordered if (mean := r.mean(metric)) is not None}
-                for metric in QUALITY_METRICS
-            },
+            scores={metric: means(metric) for metric in QUALITY_METRICS},
             seconds={r.algorithm: mean for r in ordered if (mean := r.mean_seconds()) is not None},
+            predict_seconds=means("predict_seconds"),
             tried=tuple(result.algorithm for result in ordered),
         )
 

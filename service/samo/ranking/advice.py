@@ -15,6 +15,8 @@ class RankedAlgorithm(BaseModel, frozen=True):
     interval: tuple[float, float] = Field(description="Holds the measured score 9 times in 10")
     probability_best: float
     expected_seconds: float = Field(description="CPU time of one fit and prediction, all rows")
+    expected_fit_seconds: float | None = Field(default=None, description="On four fifths of them")
+    expected_predict_seconds: float | None = Field(default=None, description="For the other fifth")
 
 
 class Leaders(BaseModel, frozen=True):
@@ -41,6 +43,14 @@ class Influence(BaseModel, frozen=True):
 
 class Advice(BaseModel, frozen=True):
     ranking: list[RankedAlgorithm]
+    beyond: list[RankedAlgorithm] = Field(
+        default=[],
+        description="Unless `candidates` was given, the catalogue's others. Their chances of being "
+        "best are among all candidates",
+    )
+    unranked: list[Algorithm] = Field(
+        default=[], description="Those asked for that the ranker has not learnt. They can be raced"
+    )
     leaders: Leaders
     similar_datasets: list[SimilarDataset]
     influences: list[Influence]

@@ -1,15 +1,17 @@
 """A stored model, refitted and ready to advise on tables."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.selection import Selection
-from samo.errors import SamoError
+from samo.errors import InputError, SamoError
 from samo.metabase.ranker import Plan, Ranker
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
 from samo.profiling.metafeatures.names import NAMES
@@ -17,9 +19,11 @@ from samo.ranking import cautions
 from samo.ranking.advice import Advice, Influence, Leaders, RankedAlgorithm, SimilarDataset
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
-from samo.ranking.inputs import Describer
+from samo.ranking.inputs import Describer, plan_scores
+from samo.ranking.readings import signal
 from samo.ranking.similar import embedded_distances, most_similar, plain_distances
 from samo.tables.report import TableReport
+from samo.tasks.metrics import OF_POSITIVE
 
 _LISTED = 5
 _DRIFT = 0.1
@@ -56,9 +60,17 @@ class Advisor:
         features: Values,
         probe: Values | None,
         report: TableReport,
-        candidates: Sequence[Algorithm] = PAPER,
+        candidates: Sequence[Algorithm] | None = None,
     ) -> Advice:
-        """`features` and `probe` describe the reference sample, and `report` the whole table."""
+        """`features` and `probe` describe the reference sample, and `report` the whole table.
+
+        By default the nine are ranked, and the other candidates apart from them.
+        """
+        if probe is None and report.positive is not None and self.model.plan.metric in OF_POSITIVE:
+            raise InputError(
+                "Only the probe can foresee a score for one class. Leave `probe` on, or "
+                "`positive` out."
+            )
         part = self._parts[-1 if probe is None else 0]
         return part.advise(features, probe or {}, report, candidates)
 
@@ -69,6 +81,7 @@ class _Part:
     def __init__(self, datasets: Sequence[KnownDataset], plan: Plan, blueprint: Selection) -> None:
         self._datasets, self._names = datasets, plan.candidates
         self._describer = Describer(datasets, plan)
+        self._measured = plan_scores(datasets, plan).scores
         self.fitted = FittedEnsemble(self._describer, blueprint)
         self._member_pool = self.fitted.selector.member_pool
         self._distances = plain_distances(self._member_pool)
@@ -84,40 +97,73 @@ class _Part:
         self._familiar_distance = np.quantile(nearest, _UNFAMILIAR_QUANTILE)
 
     def advise(
-        self, features: Values, probe: Values, report: TableReport, candidates: Sequence[Algorithm]
+        self,
+        features: Values,
+        probe: Values,
+        report: TableReport,
+        asked: Sequence[Algorithm] | None,
     ) -> Advice:
-        case = self._describer.cases([features], [probe])
+        case, describer = self._describer.cases([features], [probe]), self._describer
         forecast = self.fitted.forecast(case)
-        order = np.argsort(-forecast.merits[0], kind="stable")
-        order = order[np.isin(np.array(self._names)[order], candidates)]
-        seconds = self._describer.timing.seconds([features], report.rows)[0]
-        ranking = _ranking(self._names, forecast, order, seconds)
-        distances, metric = self._distances(case)[0], self._describer.plan.metric
-        trial_accuracy = self._describer.trial_accuracy(features, probe)
+        everyone = np.argsort(-forecast.merits[0], kind="stable")
+        everyone = everyone[np.isin(np.array(self._names)[everyone], [*CATALOGUE])]
+        wanted = np.isin(np.array(self._names)[everyone], asked or PAPER)
+        unranked = [name for name in asked or () if name not in self._names]
+        if not wanted.any():
+            raise InputError(f"{cautions.unranked(unranked)[0].message} Add `paper` to them.")
+        order, others = everyone[wanted], everyone[:0] if asked else everyone[~wanted]
+        rows = partial(self._rows, forecast, features, report.rows)
+        ranking, beyond = rows(order, among=order), rows(others, among=everyone)
+        distances = self._distances(case)[0]
+        best = forecast.expected[0, order[0] if asked else everyone[0]]
+        trial = describer.trial_accuracy(features, probe), signal([probe])[0]
         return Advice(
             ranking=ranking,
+            beyond=beyond,
+            unranked=unranked,
             leaders=_leaders(ranking),
             similar_datasets=self._similar(
-                self._embedded(case)[0] if self._embedded else distances
+                self._embedded(case)[0] if self._embedded else distances, np.sort(order)
             ),
             influences=self._influences(features, probe, order, forecast),
             warnings=[
                 *cautions.sampled(report, features),
                 *cautions.unfamiliar(distances.min(), self._familiar_distance),
-                *cautions.no_signal(report, metric, ranking[0].expected_score, trial_accuracy),
+                *cautions.no_signal(report, describer.plan.metric, best, *trial),
+                *cautions.unranked(unranked),
             ],
         )
 
-    def _similar(self, distances: Floats) -> list[SimilarDataset]:
-        scores = self._describer.scored.scores
+    def _rows(
+        self, forecast: Forecast, features: Values, rows: int, order: Ints, among: Ints
+    ) -> list[RankedAlgorithm]:
+        chances, timing = forecast.probability_best[0].clip(min=1e-12), self._describer.timing
+        seconds, apart = timing.seconds([features], rows)[0], timing.predict_seconds(features, rows)
+        return [
+            RankedAlgorithm(
+                rank=rank,
+                algorithm=self._names[at],
+                expected_score=round(forecast.expected[0, at], 5),
+                interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
+                probability_best=round(chances[at] / chances[among].sum(), 7),
+                expected_seconds=_rough(seconds[at]),
+                expected_fit_seconds=None if apart is None else _rough(seconds[at] - apart[at]),
+                expected_predict_seconds=None if apart is None else _rough(apart[at]),
+            )
+            for rank, at in enumerate(order, start=1)
+        ]
+
+    def _similar(self, distances: Floats, among: Ints) -> list[SimilarDataset]:
+        """Each with its best among these candidates, so only those that measured one."""
+        scores = np.nan_to_num(self._measured[:, among], nan=-np.inf)
         return [
             SimilarDataset(
                 name=self._datasets[row].name,
-                best_algorithm=self._names[np.nanargmax(scores[row])],
-                best_score=round(np.nanmax(scores[row]), 4),
+                best_algorithm=self._names[among[scores[row].argmax()]],
+                best_score=round(self._describer.metric.from_quality(scores[row].max()), 4),
                 distance=round(distances[row], 3),
             )
-            for row in most_similar(distances)
+            for row in most_similar(np.where(scores.max(axis=1) > -np.inf, distances, np.inf))
         ]
 
     def _influences(
@@ -146,21 +192,8 @@ class _Part:
         ]
 
 
-def _ranking(
-    names: Sequence[Algorithm], forecast: Forecast, order: Ints, seconds: Floats
-) -> list[RankedAlgorithm]:
-    chances = forecast.probability_best[0].clip(min=1e-12)
-    return [
-        RankedAlgorithm(
-            rank=rank,
-            algorithm=names[at],
-            expected_score=round(forecast.expected[0, at], 5),
-            interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
-            probability_best=round(chances[at] / chances[order].sum(), 7),
-            expected_seconds=float(f"{seconds[at]:.2g}"),
-        )
-        for rank, at in enumerate(order, start=1)
-    ]
+def _rough(seconds: float) -> float:
+    return float(f"{seconds:.2g}")
 
 
 def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
@@ -169,7 +202,7 @@ def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
         entry
         for entry in ranking
         if entry.probability_best >= _TIED_ODDS * first.probability_best
-        or entry.expected_score >= first.expected_score - _NEGLIGIBLE_GAP
+        or abs(entry.expected_score - first.expected_score) <= _NEGLIGIBLE_GAP
     ]
     cheapest = min(tied, key=lambda entry: entry.expected_seconds)
     return Leaders(tied=[entry.algorithm for entry in tied], cheapest=cheapest.algorithm)

@@ -1,12 +1,18 @@
 """When to take a ranking with care. Each function returns its warning, or none."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from samo.metabase.snapshot import Values
 from samo.notices import Notice
 from samo.profiling.canonical import REFERENCE_ROWS
 from samo.tables.report import TableReport
-from samo.tasks.metrics import MetricName
+from samo.tables.wording import listed
+from samo.tasks.metrics import METRICS, MetricName
+
+_LUCK = 3.2
 
 
 def sampled(report: TableReport, features: Values) -> list[Notice]:
@@ -30,16 +36,32 @@ def unfamiliar(nearest_distance: float, familiar_distance: float) -> list[Notice
     return [Notice(code="unfamiliar_dataset", message=message)]
 
 
+def unranked(names: Sequence[str]) -> list[Notice]:
+    if not names:
+        return []
+    message = (
+        f"The active ranker has not learnt {listed(names)}, which can be verified and trained but "
+        "not ranked. `samo metabase refresh` and `samo train` teach it any that is installed."
+    )
+    return [Notice(code="unranked_candidates", message=message)]
+
+
 def no_signal(
-    report: TableReport, metric: MetricName, expected_score: float, trial_accuracy: float
+    report: TableReport,
+    metric: MetricName,
+    expected_score: float,
+    trial_accuracy: float,
+    signal: float = math.nan,
 ) -> list[Notice]:
     """Warns when the leader is within two standard errors of ignoring the columns.
 
     `trial_accuracy` is the best that any quick learner reached on the table itself. It overrules a
-    higher expectation, and stands in for the ARR metrics, which have no level of chance.
+    higher expectation, and stands in for the metrics that have no one level of chance. It also
+    warns when the probe's `signal` is no more than luck gives to the best of its scouts.
     """
     counts = np.array([*report.class_counts.values()])
-    if metric in ("precision", "recall", "f1", "roc_auc"):
+    macro = metric in ("precision", "recall", "f1") and report.positive is None
+    if macro or metric == "roc_auc":
         score, chance = expected_score, 0.5 if metric == "roc_auc" else 1 / len(counts)
         effective_rows = len(counts) ** 2 / np.sum(1 / counts)  # small classes rule a macro average
         baseline = f"Guessing without the columns scores about {chance:.3f} ({metric})"
@@ -48,7 +70,11 @@ def no_signal(
         chance, effective_rows = counts.max() / report.rows, report.rows
         baseline = f"Always answering the most frequent class has an accuracy of {chance:.3f}"
     standard_error = np.sqrt(chance * (1 - chance) / min(effective_rows, REFERENCE_ROWS))
-    if score > chance + 2 * standard_error:
+    beats_chance = score > chance + 2 * standard_error
+    if not math.isnan(signal):  # which sees a rare class that accuracy does not
+        judged_by_accuracy = not (macro or METRICS[metric].measured_as in ("accuracy", "roc_auc"))
+        beats_chance = signal > _LUCK and (beats_chance or judged_by_accuracy)
+    if beats_chance:
         return []
     message = (
         f"{baseline}, and no candidate is likely to do clearly better. The columns may say little"

@@ -7,6 +7,7 @@ from concurrent.futures import as_completed
 import numpy as np
 
 from samo.arrays import Bools, Floats, Fold
+from samo.catalogue.paper import PAPER
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import regret_of
 from samo.ensemble.judging import judge, mean_interval, regret_of_picks
@@ -18,18 +19,18 @@ from samo.execution.pool import Pool
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import metric_scores
 from samo.metabase.snapshot import KnownDataset, Snapshot
-from samo.ranking.inputs import Describer, family_codes, plan_scores
+from samo.ranking.inputs import Describer, family_codes, plan_scores, plan_utilities
 from samo.ranking.scorecard import DatasetOutcome, Evaluation, Lead, Summary, Uncertainty
 from samo.ranking.training import (
     fit_fold,
     in_dataset_order,
     joined,
     outer_folds,
-    record_of,
+    real_ones,
     single_best_merits,
     training_datasets,
 )
-from samo.tasks.metrics import MetricName
+from samo.tasks.metrics import METRICS, MetricName
 
 # Merits by selector, and the forecasts of those that make one.
 FoldOutcome = tuple[dict[str, Floats], dict[str, Forecast]]
@@ -46,17 +47,22 @@ def evaluate(
     settings: SearchSettings,
     pool: Pool,
     progress: Progress = lambda _: None,
+    whole_catalogue: bool = False,
 ) -> Evaluation:
+    """Our rankers learn every candidate. By default they are judged on the nine alone."""
     datasets = training_datasets(snapshot, metric)
     folds = outer_folds(datasets)
     plan = Plan(**dict(settings), metric=metric).over(datasets)
     plans = [plan, plan.without_probe()]
-    futures = [[pool.submit(_ours, datasets, fold, each) for fold in folds] for each in plans]
-    futures.append([pool.submit(_rivals, datasets, fold, plan) for fold in folds])
+    judged = plan if whole_catalogue else plan.model_copy(update={"candidates": PAPER})
+    futures = [
+        [pool.submit(_ours, datasets, fold, each, judged) for fold in folds] for each in plans
+    ]
+    futures.append([pool.submit(_rivals, datasets, fold, judged) for fold in folds])
     for done, _ in enumerate(as_completed(f for row in futures for f in row), start=1):
         progress(done / len(futures) / len(folds))
 
-    merits = {"single_best": single_best_merits(plan_scores(datasets, plan).filled(), folds)}
+    merits = {"single_best": single_best_merits(plan_utilities(datasets, judged), folds)}
     forecasts = {}
     for row in futures:
         fold_merits, fold_forecasts = zip(*(future.result() for future in row), strict=True)
@@ -71,20 +77,21 @@ def evaluate(
             DatasetOutcome(
                 name=dataset.name,
                 fold=fold_of[row],
-                picks={name: plan.candidates[own[row].argmax()] for name, own in merits.items()},
+                picks={name: judged.candidates[own[row].argmax()] for name, own in merits.items()},
                 scores=metric_scores(dataset, metric),
             )
             for row, dataset in enumerate(datasets)
         ],
-        summary=_summarise(datasets, plan, merits, forecasts),
+        summary=_summarise(datasets, judged, merits, forecasts),
     )
 
 
-def _ours(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> FoldOutcome:
+def _ours(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan, judged: Plan) -> FoldOutcome:
     fitted = fit_fold(datasets, fold, plan)
     cases = fitted.describer.known_cases([datasets[row] for row in fold[1]])
-    forecast, suffix = fitted.forecast(cases), "" if plan.probe else "_no_probe"
-    unsearched = whole_pool(fitted.selector.member_pool).merits(cases)
+    among = np.isin(plan.candidates, judged.candidates)
+    forecast, suffix = fitted.forecast(cases).among(among), "" if plan.probe else "_no_probe"
+    unsearched = whole_pool(fitted.selector.member_pool).merits(cases)[:, among]
     merits = {f"samo{suffix}": forecast.merits, f"whole_pool{suffix}": unsearched}
     return merits, {f"samo{suffix}": forecast}
 
@@ -95,7 +102,7 @@ def _rivals(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> FoldOut
     cases = describer.known_cases(test)
     # The probe's ties go to the candidate that is better on average.
     probe = describer.probe_estimates(test) + 1e-7 * single_best(describer.scored, cases)
-    learners = paper_learners(describer.scored, cases)
+    learners = paper_learners(describer.scored, cases) if plan.candidates == PAPER else {}
     return {"probe": probe} | {f"meta_{name}": own for name, own in learners.items()}, {}
 
 
@@ -105,9 +112,15 @@ def _summarise(
     merits: dict[str, Floats],
     forecasts: dict[str, Forecast],
 ) -> Summary:
-    regret, families = regret_of(plan_scores(datasets, plan).filled()), family_codes(datasets)
+    regret, families = regret_of(plan_utilities(datasets, plan)), family_codes(datasets)
+    table, real = plan_scores(datasets, plan), real_ones(datasets)
     ours = regret_of_picks(merits["samo"], regret)
-    leads = {name: regret_of_picks(own, regret) - ours for name, own in merits.items()}
+    leads = {name: (regret_of_picks(own, regret) - ours)[real] for name, own in merits.items()}
+    groups = {name: rows & real for name, rows in _groups(datasets).items()}
+    if table.unmeasured[real].any():
+        groups["fully_measured"] = real & ~table.unmeasured.any(axis=1)
+    scores = METRICS[plan.metric].from_quality(table.scores)
+    parts = {"": real, "_set_aside": groups["set_aside"], "_on_noise": ~real}
     return Summary(
         metric=plan.metric,
         standings={
@@ -115,16 +128,19 @@ def _summarise(
                 name: judge(own[rows], merits["single_best"][rows], regret[rows], families[rows])
                 for name, own in merits.items()
             }
-            for group, rows in _groups(datasets).items()
+            for group, rows in groups.items()
             if rows.any()
         },
         samo_lead={
-            name: Lead(mean=lead.mean(), interval=mean_interval(lead, families))
+            name: Lead(mean=lead.mean(), interval=mean_interval(lead, families[real]))
             for name, lead in leads.items()
             if name != "samo"
         },
         uncertainty={
-            name: _uncertainty(forecast, datasets, plan) for name, forecast in forecasts.items()
+            name + part: _uncertainty(forecast, scores, regret == 0, rows)
+            for name, forecast in forecasts.items()
+            for part, rows in parts.items()
+            if rows.any()
         },
     )
 
@@ -140,14 +156,13 @@ def _groups(datasets: Sequence[KnownDataset]) -> dict[str, Bools]:
     }
 
 
-def _uncertainty(forecast: Forecast, datasets: Sequence[KnownDataset], plan: Plan) -> Uncertainty:
-    scores, record = plan_scores(datasets, plan).filled(), record_of(forecast, datasets, plan)
-    best = regret_of(scores) == 0
-    top = np.arange(len(datasets)), forecast.merits.argmax(axis=1)
+def _uncertainty(forecast: Forecast, scores: Floats, best: Bools, rows: Bools) -> Uncertainty:
+    measured = ~np.isnan(scores) & rows[:, None]
+    top = np.flatnonzero(rows), forecast.merits[rows].argmax(axis=1)
     return Uncertainty(
-        interval_coverage=record.interval_coverage,
-        median_interval_width=record.median_interval_width,
-        median_score_error=np.nanmedian(np.abs(forecast.expected - scores)),
+        interval_coverage=((forecast.low <= scores) & (scores <= forecast.high))[measured].mean(),
+        median_interval_width=np.median((forecast.high - forecast.low)[measured]),
+        median_score_error=np.median(np.abs(forecast.expected - scores)[measured]),
         top_pick_probability=forecast.probability_best[top].mean(),
         top_pick_wins=(best / best.sum(axis=1, keepdims=True))[top].mean(),
     )

@@ -25,11 +25,10 @@ class FittedEnsemble:
         self.selector = Selector(describer.scored, blueprint)
 
     def forecast(self, cases: Cases) -> Forecast:
-        """With scores and intervals held to the metric's range."""
-        raw = self.selector.forecast(cases)
-        bounds = self.describer.metric.bounds
-        expected, low, high = (part.clip(*bounds) for part in (raw.expected, raw.low, raw.high))
-        return replace(raw, expected=expected, low=low, high=high)
+        """With scores and intervals in the metric's own unit, and held to its range."""
+        raw, shown = self.selector.forecast(cases), self.describer.metric.from_quality
+        low, high = np.sort([shown(raw.low), shown(raw.high)], axis=0)
+        return replace(raw, expected=shown(raw.expected), low=low, high=high)
 
     def forecast_known(self, datasets: Sequence[KnownDataset]) -> Forecast:
         return self.forecast(self.describer.known_cases(datasets))

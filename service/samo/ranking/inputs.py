@@ -6,21 +6,25 @@ import numpy as np
 
 from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.cases import Cases, ScoredCases, centred, merit_of, regret_of
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import ScoreTable, adjusted_ratio, score_table
 from samo.metabase.snapshot import KnownDataset, Values
 from samo.profiling.metafeatures.names import FAMILIES, NAMES
-from samo.profiling.probe.names import SCOUTED, WITH_GAINS
+from samo.profiling.probe.names import POSITIVE_SHARE, SCOUTED, WITH_GAINS
 from samo.ranking.contrasts import Columns, contrasts, landmark_accuracies
-from samo.ranking.readings import ProbeReadings, matrix_of
+from samo.ranking.readings import ProbeReadings, matrix_of, read_scores, signal
 from samo.ranking.timing import Timing
 from samo.tasks.classification import CLASSIFICATION
-from samo.tasks.metrics import METRICS
+from samo.tasks.metrics import METRICS, OF_POSITIVE, QualityMetric
 
 _SIZES = ("nr_inst", "nr_attr", "nr_class", "attr_to_inst")
+_SECOND_OPINIONS: tuple[QualityMetric, ...] = ("accuracy", "f1", "roc_auc")
 _TYPICAL_ROWS = 1_000
 _EVEN_DEFERENCE_NOISE = 0.025
+# In standard errors. The best of ten scouts comes this far by luck, and a real lead is sure there.
+_LUCKY_SIGNAL, _SURE_SIGNAL = 2, 6
 
 
 class Describer:
@@ -63,7 +67,7 @@ class Describer:
 
         quality = self._trial_scores(columns, probes, self._quality)
         estimates, best = self._in_plan_metric(quality, features), quality.max(axis=1)
-        noise = CLASSIFICATION.noise(best, columns["nr_inst"])
+        noise = CLASSIFICATION.noise(best, self._telling_rows(columns, probes))
 
         size = np.log(columns["nr_inst"] / _TYPICAL_ROWS)
         merit = merit_of(regret_of(estimates), noise)
@@ -77,18 +81,36 @@ class Describer:
             )
             doubts.append(self._probe.shortfalls(probes).mean(axis=1))
 
+        anchor = estimates.max(axis=1)
+        if self.plan.probe and self.plan.wary:
+            leads = self._leads_of_scouts(probes, noise)
+            trust = np.interp(
+                np.nan_to_num(signal(probes), nan=99), (_LUCKY_SIGNAL, _SURE_SIGNAL), (0, 1)
+            )
+            anchor -= (1 - trust) * (anchor - self._without_signal(probes, estimates))
+            columns |= {f"probe.{name}.lead": lead for name, lead in leads.items()}
+            columns["probe.trust"] = trust
+            doubts.append(trust)
+            calibrated = self._probe.scores(probes, "log_loss", tuned=True)
+            clues += [merit * trust[:, None], merit_of(regret_of(calibrated), noise)]
+            # The same for every candidate, so that each learns its own slope on them.
+            shared = (*leads.values(), size, doubts[1], trust)
+            clues += [np.broadcast_to(each[:, None], merit.shape) for each in shared]
+
         cases = Cases(
             features=np.column_stack([*columns.values()]),
             evidence=np.stack(clues, axis=2),
             estimate=merit,
             deference=self._deference(noise),
-            anchor=estimates.max(axis=1),
+            anchor=anchor,
             noise=noise,
             doubts=np.column_stack(doubts),
         )
         return cases, tuple(columns)
 
-    def _trial_scores(self, columns: Columns, probes: Sequence[Values], metric: str) -> Floats:
+    def _trial_scores(
+        self, columns: Columns, probes: Sequence[Values], metric: QualityMetric
+    ) -> Floats:
         if self.plan.probe:
             return self._probe.scores(probes, metric)
         best_landmark = np.max([*landmark_accuracies(columns).values()], axis=0)
@@ -96,7 +118,7 @@ class Describer:
 
     def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
         """What the probe adds to its estimate: second opinions, and how much training was cut."""
-        others = [metric for metric in ("accuracy", "f1", "roc_auc") if metric != self._quality]
+        others = [metric for metric in _SECOND_OPINIONS if metric != self._quality]
         opinions = [
             merit_of(regret_of(self._probe.scores(probes, metric)), noise) for metric in others
         ]
@@ -108,6 +130,32 @@ class Describer:
             | self._by_candidate("shortfall", shortfalls, ("rf", "svm", "mlp"))
         )
         return [*opinions, relative_gains, shortfalls, relative_gains * shortfalls], columns
+
+    def _telling_rows(self, columns: Columns, probes: Sequence[Values]) -> Floats:
+        """A metric that counts a rare class in full is as noisy as on a much smaller table."""
+        rows = columns["nr_inst"]
+        if not (self.plan.wary and self.metric.by_class):
+            return rows
+        evenness = np.nan_to_num(1 - columns["c2"], nan=1).clip(1e-4, 1)
+        share = 2 * evenness / (1 + evenness)
+        if self._quality in OF_POSITIVE:
+            share = np.fmin(share, 2 * matrix_of(probes, [POSITIVE_SHARE])[:, 0])
+        return np.asarray(rows * share)
+
+    def _leads_of_scouts(self, probes: Sequence[Values], noise: Floats) -> Columns:
+        """Calibrated log loss tells the scouts' skills apart with the least noise."""
+        scouts = self._probe.of_scouts(probes, "log_loss", tuned=True)
+        leads = dict(zip(self._probe.scouts, merit_of(regret_of(scouts), noise).T, strict=True))
+        text, plain = read_scores(probes, ["text", "lr"], "log_loss", tuned=True).T
+        return leads | {"text": np.nan_to_num(np.tanh((text - plain) / (0.02 + noise))).clip(min=0)}
+
+    def _without_signal(self, probes: Sequence[Values], estimates: Floats) -> Floats:
+        """What the leader would score if its lead were luck."""
+        typical = np.median(estimates, axis=1)
+        if self._quality in ("precision", "recall", "f1") or self.metric.time_price:
+            return np.asarray(typical)
+        chance = read_scores(probes, ["chance"], self._quality)[:, 0]
+        return np.where(np.isnan(chance), typical, chance)
 
     def _by_candidate(self, what: str, values: Floats, wanted: Sequence[Algorithm]) -> Columns:
         columns = dict(zip(self.plan.candidates, values.T, strict=True))
@@ -122,11 +170,18 @@ class Describer:
     def _in_plan_metric(self, quality: Floats, features: Sequence[Values]) -> Floats:
         if self.metric.time_price is None:
             return quality
-        return adjusted_ratio(quality, self.timing.seconds(features), self.metric.time_price)
+        seconds, field = self.timing.seconds(features), np.isin(self.plan.candidates, PAPER)
+        return adjusted_ratio(quality, seconds, self.metric.time_price, field)
 
 
 def plan_scores(datasets: Sequence[KnownDataset], plan: Plan) -> ScoreTable:
     return score_table(datasets, plan.metric, plan.candidates)
+
+
+def plan_utilities(datasets: Sequence[KnownDataset], plan: Plan) -> Floats:
+    """What picks are judged by: scores in the metric's own unit, signed so that higher is better."""
+    metric = METRICS[plan.metric]
+    return np.asarray(metric.sign * metric.from_quality(plan_scores(datasets, plan).filled()))
 
 
 def family_codes(datasets: Sequence[KnownDataset]) -> Ints:

@@ -8,7 +8,16 @@ from samo.arrays import Floats
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import CATALOGUE
 from samo.metabase.snapshot import Values
-from samo.profiling.probe.names import SCOUTED, effort_name, gain_name, score_name
+from samo.profiling.probe.names import (
+    AUC_NOISE,
+    SCOUTED,
+    TUNED,
+    effort_name,
+    gain_name,
+    score_name,
+    tuned_name,
+)
+from samo.tasks.metrics import METRICS, QualityMetric
 
 
 def matrix_of(tables: Sequence[Values], names: Sequence[str]) -> Floats:
@@ -16,28 +25,56 @@ def matrix_of(tables: Sequence[Values], names: Sequence[str]) -> Floats:
     return np.array([[values.get(name) for name in names] for values in tables], float)
 
 
+def read_scores(
+    probes: Sequence[Values], scouts: Sequence[str], metric: QualityMetric, tuned: bool = False
+) -> Floats:
+    """On the scale that rankers learn."""
+    name = tuned_name if tuned and metric in TUNED else score_name
+    return np.asarray(
+        METRICS[metric].as_quality(matrix_of(probes, [name(s, metric) for s in scouts]))
+    )
+
+
+def signal(probes: Sequence[Values]) -> Floats:
+    """By how many standard errors the best scout's AUC beats chance; NaN if that is unknown."""
+    best = np.fmax.reduce(read_scores(probes, SCOUTED, "roc_auc"), axis=1)
+    return np.asarray((best - 0.5) / matrix_of(probes, [AUC_NOISE])[:, 0])
+
+
 class ProbeReadings:
     """A candidate without a scout of its own takes the weighted mean of those that speak for it."""
 
     def __init__(self, candidates: Sequence[Algorithm]) -> None:
-        self._candidates = candidates
         shares = [_speakers(name) for name in candidates]
         self.scouts = [scout for scout in SCOUTED if any(scout in each for each in shares)]
-        weights = np.array([[each.get(scout, 0) for each in shares] for scout in self.scouts])
-        self._weights, self._chief = weights, weights.argmax(axis=0)
+        self._weights = np.array([[each.get(s, 0) for each in shares] for s in self.scouts])
+        self._chief = self._weights.argmax(axis=0)
         self._borrows = ~np.isin(candidates, self.scouts)
+        self._tuned = np.isin(candidates, [name for name, c in CATALOGUE.items() if c.tuned])
+        self._reads = np.isin(candidates, [name for name, c in CATALOGUE.items() if c.reads_text])
 
-    def of_scouts(self, probes: Sequence[Values], metric: str) -> Floats:
+    def of_scouts(self, probes: Sequence[Values], metric: QualityMetric, tuned: bool) -> Floats:
         """A scout that failed scores as the worst."""
-        scores = matrix_of(probes, [score_name(name, metric) for name in self.scouts])
+        scores = read_scores(probes, self.scouts, metric, tuned)
         scores = np.where(np.isnan(scores), np.fmin.reduce(scores, axis=1)[:, None], scores)
         return np.nan_to_num(scores, nan=0.5)
 
-    def scores(self, probes: Sequence[Values], metric: str) -> Floats:
-        scores = self.of_scouts(probes, metric)
+    def scores(
+        self, probes: Sequence[Values], metric: QualityMetric, tuned: bool = False
+    ) -> Floats:
+        """`tuned` reads every scout as if calibrated, and not only for candidates that are."""
+        scores = self._spoken_for(probes, metric, tuned)
+        if metric in TUNED and self._tuned.any() and not tuned:
+            return np.where(self._tuned, self._spoken_for(probes, metric, True), scores)
+        return scores
+
+    def _spoken_for(self, probes: Sequence[Values], metric: QualityMetric, tuned: bool) -> Floats:
+        scouts = self.of_scouts(probes, metric, tuned)
         # Just below its chief at best, so that a guess never outranks the measurement behind it.
-        ceiling = scores[:, self._chief] - 1e-5 * self._borrows
-        return np.asarray(np.minimum(scores @ self._weights / self._weights.sum(axis=0), ceiling))
+        ceiling = scouts[:, self._chief] - 1e-5 * self._borrows
+        scores = np.minimum(scouts @ self._weights / self._weights.sum(axis=0), ceiling)
+        with_text = np.fmax(scores, read_scores(probes, ["text"], metric, tuned))
+        return np.where(self._reads, with_text, scores)
 
     def gains(self, probes: Sequence[Values], metric: str) -> Floats:
         gains = matrix_of(probes, [gain_name(name, metric) for name in self.scouts])

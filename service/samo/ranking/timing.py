@@ -1,7 +1,7 @@
 """How long each candidate takes to train, learnt from the meta-base's CPU times."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import Ridge
@@ -21,18 +21,28 @@ class Timing:
 
     def __init__(self, datasets: Sequence[KnownDataset], candidates: Sequence[Algorithm]) -> None:
         terms = _terms([dataset.features for dataset in datasets])
-        seconds = ScoreTable.of(datasets, _log_seconds, candidates).filled()
-        # A candidate that failed counts as the slowest.
-        seconds = np.where(np.isnan(seconds), np.nanmax(seconds, axis=1, keepdims=True), seconds)
-        self._model = Ridge(alpha=0.5).fit(terms, seconds)
+
+        def fit(read: Callable[[KnownDataset], dict[Algorithm, float]]) -> Ridge:
+            table = ScoreTable.of(datasets, read, candidates)
+            logs = replace(table, scores=np.log(table.scores.clip(min=_MIN_SECONDS))).filled()
+            # A candidate that failed counts as the slowest.
+            logs = np.where(np.isnan(logs), np.nanmax(logs, axis=1, keepdims=True), logs)
+            return Ridge(alpha=0.5).fit(terms, logs)
+
+        self._whole = fit(lambda dataset: dataset.seconds)
+        apart = all(dataset.predict_seconds for dataset in datasets)
+        self._predicting = fit(lambda dataset: dataset.predict_seconds) if apart else None
 
     def seconds(self, features: Sequence[Values], rows: int | None = None) -> Floats:
         """CPU seconds by (table, candidate) for one fit and prediction, on `rows` rows if given."""
-        return np.asarray(np.exp(self._model.predict(_terms(features, rows))))
+        return np.asarray(np.exp(self._whole.predict(_terms(features, rows))))
 
-
-def _log_seconds(dataset: KnownDataset) -> dict[Algorithm, float]:
-    return {name: math.log(max(took, _MIN_SECONDS)) for name, took in dataset.seconds.items()}
+    def predict_seconds(self, features: Values, rows: int) -> Floats | None:
+        """The prediction's part of that, unless the snapshot did not record it."""
+        if self._predicting is None:
+            return None
+        predicting = np.exp(self._predicting.predict(_terms([features], rows)))
+        return np.asarray(np.minimum(predicting, 0.9 * self.seconds([features], rows))[0])
 
 
 def _terms(features: Sequence[Values], rows: int | None = None) -> Floats:

@@ -6,7 +6,7 @@ from importlib.metadata import packages_distributions, version
 
 import numpy as np
 
-from samo.arrays import Floats, Fold
+from samo.arrays import Bools, Floats, Fold
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.judging import judge, regret_of_picks
@@ -18,9 +18,9 @@ from samo.metabase.scores import MIN_DATASETS
 from samo.metabase.snapshot import KnownDataset, Snapshot
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
-from samo.ranking.inputs import Describer, family_codes, plan_scores
+from samo.ranking.inputs import Describer, family_codes, plan_scores, plan_utilities
 from samo.ranking.similar import embedded_distances, neighbour_merits, plain_distances
-from samo.tasks.metrics import MetricName
+from samo.tasks.metrics import METRICS, MetricName
 
 OUTER_FOLDS = 5
 
@@ -57,12 +57,22 @@ def train_ranker(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: 
     ).named()
 
 
-def regret_on(snapshot: Snapshot, model: Ranker, progress: Progress = lambda _: None) -> float:
-    """The held-out regret of the model's plan, refitted on this snapshot's outer folds."""
-    if model.snapshot_id == snapshot.id:
-        return model.held_out.mean_regret
+def regret_on(
+    snapshot: Snapshot, model: Ranker, beside: Plan, progress: Progress = lambda _: None
+) -> float:
+    """The held-out regret of the model's plan, refitted on this snapshot's outer folds.
+
+    It is counted from the best of `beside`'s candidates, so that the two plans compare.
+    """
     datasets = training_datasets(snapshot, model.plan.metric)
-    return _held_out(datasets, model.plan, progress).mean_regret
+    same = model.snapshot_id == snapshot.id
+    record = model.held_out if same else _held_out(datasets, model.plan, progress)
+    theirs, ours = (np.nanmax(plan_utilities(datasets, p), axis=1) for p in (beside, model.plan))
+    return record.mean_regret + float((theirs - ours)[real_ones(datasets)].mean())
+
+
+def real_ones(datasets: Sequence[KnownDataset]) -> Bools:
+    return np.array([not dataset.is_noise for dataset in datasets])
 
 
 def training_datasets(snapshot: Snapshot, metric: MetricName) -> list[KnownDataset]:
@@ -109,13 +119,14 @@ def single_best_merits(scores: Floats, folds: Sequence[Fold]) -> Floats:
 
 
 def record_of(forecast: Forecast, datasets: Sequence[KnownDataset], plan: Plan) -> HeldOutRecord:
-    table = plan_scores(datasets, plan)
-    scores = table.filled()
-    single_best = single_best_merits(scores, outer_folds(datasets))
-    measured = ~np.isnan(table.scores)
+    utilities, real = plan_utilities(datasets, plan), real_ones(datasets)
+    single_best = single_best_merits(utilities, outer_folds(datasets))
+    scores = METRICS[plan.metric].from_quality(plan_scores(datasets, plan).scores)
+    measured = ~np.isnan(scores) & real[:, None]
     covered = (forecast.low <= scores) & (scores <= forecast.high)
+    judged = (forecast.merits, single_best, regret_of(utilities), family_codes(datasets))
     return HeldOutRecord(
-        **dict(judge(forecast.merits, single_best, regret_of(scores), family_codes(datasets))),
+        **dict(judge(*(each[real] for each in judged))),
         interval_coverage=covered[measured].mean(),
         median_interval_width=np.median((forecast.high - forecast.low)[measured]),
     )
@@ -163,7 +174,7 @@ def _routed(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan) -> list[tu
 def _neighbour_regrets(fitted: FittedEnsemble, test: Sequence[KnownDataset]) -> Floats:
     """Of following each dataset's neighbours: those in the embedding, then those by distance."""
     member_pool, plan = fitted.selector.member_pool, fitted.describer.plan
-    cases, regret = fitted.describer.known_cases(test), regret_of(plan_scores(test, plan).filled())
+    cases, regret = fitted.describer.known_cases(test), regret_of(plan_utilities(test, plan))
     return np.column_stack(
         [
             regret_of_picks(neighbour_merits(member_pool, distances(cases)), regret)

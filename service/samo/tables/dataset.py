@@ -25,6 +25,12 @@ class Dataset:
     classes: tuple[str, ...]
     dates: frozenset[str] = frozenset()
     """The numeric columns that count days."""
+    texts: NDArray[np.object_] | None = None
+    """By (row, column of free text). Only the candidates that read text see it."""
+    positive: int | None = None
+    """The class that matters, if the user has named one."""
+    weights: Floats | None = None
+    """For each class of a sample with extra rare rows, what gives back the table's shares."""
 
     @property
     def rows(self) -> int:
@@ -46,7 +52,8 @@ class Dataset:
 
     @cached_property
     def inputs(self) -> Inputs:
-        dates, texts = self.features.columns.isin(self.dates), np.empty((self.rows, 0), object)
+        texts = np.empty((self.rows, 0), object) if self.texts is None else self.texts
+        dates = self.features.columns.isin(self.dates)
         return Inputs(self.matrix(), self.categorical, dates, texts)
 
     def take(self, rows: Ints) -> "Dataset":
@@ -57,6 +64,9 @@ class Dataset:
             labels,
             tuple(self.classes[label] for label in present),
             self.dates,
+            None if self.texts is None else self.texts[rows],
+            next((at for at, label in enumerate(present) if label == self.positive), None),
+            None if self.weights is None else self.weights[present],
         )
 
     def digest(self) -> str:

@@ -11,6 +11,10 @@ def _listed(columns: object) -> object:
     return (columns,) if isinstance(columns, str) else columns
 
 
+def _as_text(label: object) -> str | None:
+    return None if label is None else str(label)
+
+
 def comma_separated(names: object) -> object:
     """One tuple from repeated or comma-separated names, in lower case and without doubles."""
     parts = _listed(names)
@@ -27,6 +31,8 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     """Columns go by name, or by number from 1."""
 
     target: str | None = None
+    positive: Annotated[str | None, BeforeValidator(_as_text)] = None
+    """The class that matters. Precision, recall, F1 and average precision are then of it."""
     exclude: Columns = ()
     keep: Columns = ()
     """Columns to use although they look like identifiers or free text."""

@@ -27,7 +27,7 @@ from samo.tables.names import begins_with_index, distinct_names, find
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.report import DroppedRows, TableReport
 from samo.tables.rows import EMPTY, rows_to_drop
-from samo.tables.target import check_classes, choose_target, is_continuous
+from samo.tables.target import check_classes, choose_target, find_class, is_continuous
 from samo.tables.wording import counted, listed, quoted
 
 _OPTIONS, _LIMITS = ReadOptions(), Limits()
@@ -109,9 +109,11 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     ]
     used = _used(columns)
     counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
+    positive = None if options.positive is None else find_class(options.positive, classes)
     report = TableReport(
         name=name,
         target=names[target],
+        positive=None if positive is None else classes[positive],
         rows=len(labels),
         classes=len(classes),
         class_counts=counts,
@@ -129,7 +131,7 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
     features = pd.DataFrame(used, copy=copy)
     dates = frozenset(column.name for column in columns if column.kind == "date")
-    return Table(Dataset(features, labels, classes, dates), report, warnings)
+    return Table(Dataset(features, labels, classes, dates, positive=positive), report, warnings)
 
 
 def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:

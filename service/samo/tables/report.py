@@ -29,6 +29,7 @@ class TableReport(BaseModel, frozen=True):
 
     name: str
     target: str
+    positive: str | None = None
     rows: int
     classes: int
     class_counts: dict[str, int]

@@ -43,6 +43,17 @@ def choose_target(raw: RawTable, names: list[str], options: ReadOptions, exclude
     return plausible[0]
 
 
+def find_class(wanted: str, classes: tuple[str, ...]) -> int:
+    """By its spelling, or else as the only one that differs by case or a needless .0."""
+    for plain in (str, lambda label: label.strip().casefold().removesuffix(".0")):
+        if (
+            len(found := [at for at, name in enumerate(classes) if plain(name) == plain(wanted)])
+            == 1
+        ):
+            return found[0]
+    raise InputError(f"There is no class {quoted(wanted)}. `positive` can be {listed(classes)}.")
+
+
 def is_continuous(cells: pa.ChunkedArray, decimal: str | None) -> bool:
     meaning = interpret(cells, decimal, day_first=True)
     if not isinstance(meaning, Numbers):

@@ -1,8 +1,10 @@
 """The encoded training and test rows that the probe's scouts share."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from samo.arrays import Floats, Ints
 from samo.catalogue.encoders import MAX_LEVELS, commonest, filled
 from samo.profiling.canonical import CanonicalTable
 from samo.tables.sampling import stratified_order
-from samo.tasks.task import FOLDS
+from samo.tasks.task import FOLDS, Stakes
 
 Matrix = NDArray[np.float32]
 
@@ -19,6 +21,7 @@ _SEED = 100  # never the meta-base's folds
 _MAX_CLASSES = 200
 _MAX_WIDTH = 4_000
 _MAX_CELLS = 3_000_000
+_MAX_CHARACTERS = 600_000
 # The SVM scores every test row for every pair of classes.
 _MAX_PAIR_SCORES = 6_000_000
 # Up to so many rows: the folds to cut, and the splits to run. Noise needs repeats; size needs time.
@@ -47,6 +50,11 @@ class ProbeFold:
     full_rows: float
     """How many rows the real cross-validation trains on."""
     classes: int
+    stakes: Stakes
+    first_deal: bool
+    """Whether no earlier fold has tested these rows."""
+    words: Callable[[], tuple[Any, Any]] | None
+    """Gives the hashed words of the training and the test rows, if there is free text."""
 
     @property
     def width(self) -> int:
@@ -57,8 +65,14 @@ def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
     rows = _rows_of_largest_classes(table.labels)[
         : _MAX_CELLS // min(table.cells.shape[1], _MAX_WIDTH)
     ]
-    labels = np.unique(table.labels[rows], return_inverse=True)[1]
-    classes = int(labels.max()) + 1
+    present, labels = np.unique(table.labels[rows], return_inverse=True)
+    classes = len(present)
+    stakes = Stakes(
+        {label: at for at, label in enumerate(present.tolist())}.get(table.positive),
+        None if table.weights is None else table.weights[present],
+        int(np.bincount(labels).argmin()) if classes == 2 else None,
+    )
+    words = cache(lambda: _hashed_words([table.texts[row] for row in rows]))
     numbers, indicators = _encode(table, rows)
 
     # Wide and many-class tables cost as much as longer ones, so they repeat as little.
@@ -80,7 +94,21 @@ def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
             share=1 / count,
             full_rows=len(table.labels) * (1 - 1 / FOLDS),
             classes=classes,
+            stakes=stakes,
+            first_deal=seed < folds,
+            words=partial(_both, words, train, test) if table.texts else None,
         )
+
+
+def _hashed_words(texts: list[str]) -> Any:
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    vectorizer = HashingVectorizer(n_features=2**14, alternate_sign=False, binary=True)
+    return vectorizer.transform([text[: _MAX_CHARACTERS // len(texts)] for text in texts])
+
+
+def _both(words: Callable[[], Any], train: Ints, test: Ints) -> tuple[Any, Any]:
+    return words()[train], words()[test]
 
 
 def _rows_of_largest_classes(labels: Ints) -> Ints:

@@ -2,21 +2,34 @@
 
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import NINE
-from samo.tasks.metrics import QUALITY_METRICS
+from samo.tasks.metrics import QualityMetric
 
 PROBE_VERSION = "1"
-"""Raise it with any change to a value of the probe."""
+"""Raise it with any change to a value of the probe. New values need only a refresh."""
 
-SCOUTED: tuple[Algorithm, ...] = tuple(each.name for each in NINE if not each.scouts)
+PAPER_SCOUTS: tuple[Algorithm, ...] = tuple(each.name for each in NINE if not each.scouts)
+SCOUTED = (*PAPER_SCOUTS, "boosting", "text", "chance")
+"""`text` runs only on a table with free text. `chance` answers with the classes' shares."""
 
 TEAMS: tuple[tuple[Algorithm, ...], ...] = (
-    ("rf",),
+    ("rf", "chance"),
     ("mlp", "id3", "lda", "nb"),
     ("svm", "lr", "knn"),
+    ("boosting", "text"),
 )
 """The scouts in groups that can run side by side, the slowest first."""
 
-WITH_GAINS: tuple[Algorithm, ...] = ("rf", "svm")
+BY_FOLD: tuple[QualityMetric, ...] = ("accuracy", "precision", "recall", "f1", "roc_auc")
+POOLED: tuple[QualityMetric, ...] = ("log_loss", "average_precision")
+"""Measured once on the test rows of several folds, which costs less."""
+TUNED: tuple[QualityMetric, ...] = ("recall", "f1", "log_loss")
+"""Also measured as for a candidate that is calibrated and sets its decision rule."""
+
+AUC_NOISE = "probe.chance.auc_noise"
+"""The standard error of a scout's AUC, were there nothing to learn."""
+POSITIVE_SHARE = "probe.chance.positive_share"
+
+WITH_GAINS: tuple[Algorithm, ...] = ("rf", "svm", "boosting")
 """These also run with less effort, which shows how fast more effort still helps."""
 
 
@@ -33,8 +46,15 @@ def effort_name(algorithm: Algorithm) -> str:
     return f"probe.{algorithm}.effort"
 
 
+def tuned_name(algorithm: Algorithm, metric: str) -> str:
+    return f"probe.{algorithm}.{metric}.tuned"
+
+
 PROBE_NAMES: tuple[str, ...] = (
-    *(score_name(algorithm, metric) for algorithm in SCOUTED for metric in QUALITY_METRICS),
-    *(gain_name(algorithm, metric) for algorithm in WITH_GAINS for metric in QUALITY_METRICS),
+    *(score_name(algorithm, metric) for algorithm in SCOUTED for metric in (*BY_FOLD, *POOLED)),
+    *(tuned_name(algorithm, metric) for algorithm in SCOUTED for metric in TUNED),
+    *(gain_name(algorithm, metric) for algorithm in WITH_GAINS for metric in BY_FOLD),
     *(effort_name(algorithm) for algorithm in SCOUTED),
+    AUC_NOISE,
+    POSITIVE_SHARE,
 )
