@@ -14,7 +14,6 @@ from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
 from samo.app.measuring import features_alone, profile_here
-from samo.catalogue.paper import PAPER
 from samo.errors import InputError, describe_invalid
 from samo.metabase.folder import read_folder
 from samo.settings import load_settings
@@ -34,7 +33,7 @@ def recommend(
     metric: str = "accuracy",
     *,
     probe: bool = True,
-    candidates: Sequence[str] = PAPER,
+    candidates: Sequence[str] | None = None,
     **reading: Any,
 ) -> Recommendation:
     """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.
@@ -53,7 +52,7 @@ def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
         return MetaFeatures.of(profile).meta_features
 
 
-def question_of(metric: str, probe: bool, candidates: Sequence[str]) -> Question:
+def question_of(metric: str, probe: bool, candidates: Sequence[str] | None) -> Question:
     return Question.model_validate({"metric": metric, "probe": probe, "candidates": candidates})
 
 

@@ -179,7 +179,7 @@ def plan_scores(datasets: Sequence[KnownDataset], plan: Plan) -> ScoreTable:
 
 
 def plan_utilities(datasets: Sequence[KnownDataset], plan: Plan) -> Floats:
-    """What picks are judged by: scores in the metric's own unit, signed so that higher is better."""
+    """What picks are judged by: scores in the metric's unit, signed so that higher is better."""
     metric = METRICS[plan.metric]
     return np.asarray(metric.sign * metric.from_quality(plan_scores(datasets, plan).filled()))
 

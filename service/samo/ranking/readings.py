@@ -74,7 +74,7 @@ class ProbeReadings:
         ceiling = scouts[:, self._chief] - 1e-5 * self._borrows
         scores = np.minimum(scouts @ self._weights / self._weights.sum(axis=0), ceiling)
         with_text = np.fmax(scores, read_scores(probes, ["text"], metric, tuned))
-        return np.where(self._reads, with_text, scores)
+        return np.asarray(np.where(self._reads, with_text, scores))
 
     def gains(self, probes: Sequence[Values], metric: str) -> Floats:
         gains = matrix_of(probes, [gain_name(name, metric) for name in self.scouts])

@@ -124,9 +124,9 @@ def record_of(forecast: Forecast, datasets: Sequence[KnownDataset], plan: Plan) 
     scores = METRICS[plan.metric].from_quality(plan_scores(datasets, plan).scores)
     measured = ~np.isnan(scores) & real[:, None]
     covered = (forecast.low <= scores) & (scores <= forecast.high)
-    judged = (forecast.merits, single_best, regret_of(utilities), family_codes(datasets))
+    regret, families = regret_of(utilities[real]), family_codes(datasets)[real]
     return HeldOutRecord(
-        **dict(judge(*(each[real] for each in judged))),
+        **dict(judge(forecast.merits[real], single_best[real], regret, families)),
         interval_coverage=covered[measured].mean(),
         median_interval_width=np.median((forecast.high - forecast.low)[measured]),
     )
