@@ -176,8 +176,8 @@ def _read(folder: Path) -> Metabase:
         for path in folder.glob("snapshots/*.json.gz")
     }
     if missing := {model.snapshot_id for model in models} - snapshots.keys():
-        # Format 1 named its tables by a hash that only one release of pydantic can check.
-        if marker.format > 1 or len(missing) > 1:
+        # An earlier format hashed its tables in another way, which cannot be checked.
+        if marker.format == FORMAT or len(missing) > 1:
             raise ValueError("Its tables are no longer the ones that its models learnt from")
         snapshots[missing.pop()] = tables
     return Metabase(list(entries.values()), models, snapshots)

@@ -16,6 +16,7 @@ from samo.metabase.snapshot import KnownDataset, Versions, content_digest
 from samo.tasks.metrics import MetricName
 
 FORMAT = 2
+"""Of rankers and of the folder. Raise it with any change to their fields or a snapshot's."""
 
 
 class TrainingSettings(SearchSettings, frozen=True):
