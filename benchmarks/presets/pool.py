@@ -1,26 +1,17 @@
 """The presets that the search chooses among: the catalogue's own, and their rivals."""
 
-from functools import partial
-
 from samo.catalogue.candidate import Candidate, Spec
 from samo.catalogue.modern import (
     MEANS,
     MODERN,
-    NARROW,
     NATIVE,
-    PLAIN,
-    forest,
-    kernel,
     lightgbm,
 )
 
-dense = partial(Spec, "samo.catalogue.encodings.Dense")
-
 _RIVALS = [
+    (lightgbm(leaves=4, reach=25), MEANS),
     (lightgbm(leaves=48, leaf_rows=5, column_share=0.5, penalty=0.3), NATIVE),
     (lightgbm(leaves=24, leaf_rows=4, random_splits=True, column_share=0.9, reach=30), MEANS),
-    (forest(leaf_rows=4, column_power=0.9), NARROW),
-    (kernel(smooth=True, bandwidth=0.5, metric_rounds=1), PLAIN),
 ]
 
 

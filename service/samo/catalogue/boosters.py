@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,6 +137,8 @@ class LightGBM(_Booster):
 @dataclass(eq=False, repr=False, kw_only=True)
 class XGBoost(_Booster):
     """Trees grow level by level, to the depth that `leaves` fill."""
+
+    allowance: ClassVar[float] = 0.6
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
         import xgboost

@@ -25,6 +25,8 @@ _MOST_TARGETS = 40
 _MOST_MEANS = 64
 _MOST_FLAGS = 600
 _SCREENED_ROWS = 3000
+# Dense rows are the faster to multiply, up to this many columns for each stored value.
+_DENSE_UP_TO = 6
 
 
 class Marked(np.ndarray[Any, np.dtype[np.float32]]):
@@ -177,7 +179,9 @@ class Sparse(_Encoder):
             (values.astype(np.float32).ravel(), columns.astype(np.int32).ravel(), ends),
             shape=(count, width + self.levels_.flag_count + 1),
         )
-        return sparse.hstack([table, *learned], format="csr") if learned else table
+        if learned:
+            return sparse.hstack([table, *learned], format="csr")
+        return table if table.shape[1] > _DENSE_UP_TO * values.shape[1] else table.toarray()
 
 
 def _targets(y: ArrayLike) -> Singles:

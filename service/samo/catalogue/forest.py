@@ -26,6 +26,7 @@ class ExtraTrees(Learner):
     column_power: float = 0.7
 
     validates: ClassVar[bool] = False
+    allowance: ClassVar[float] = 0.55
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
         count, width = min(len(rows), _MOST_ROWS_PER_TREE), rows.X.shape[1]

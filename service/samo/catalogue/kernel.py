@@ -1,6 +1,6 @@
 """Kernel ridge regression of the classes, in a metric that it learns.
 
-The metric stretches the directions along which the fitted function changes most, as in recursive
+The metric stretches the columns along which the fitted function changes most, as in recursive
 feature machines (arXiv 2212.13881). All classes share one factorisation, so many cost no more.
 """
 
@@ -19,7 +19,6 @@ from samo.catalogue.learner import Deadline, Learner, Rows, Singles, softmax
 
 _RIDGES = (0.01, 0.15, 1.5)
 _METRIC_RIDGE = 0.1
-_MOST_ROTATED_COLUMNS = 150
 _MOST_ROWS = 100_000
 _BATCH = 256
 _PLAIN_LINK = np.array([1.0, 0.7, 0.0])
@@ -27,7 +26,7 @@ _PLAIN_LINK = np.array([1.0, 0.7, 0.0])
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """A sum of kernels around `centres`. `metric` is a matrix, or its diagonal."""
+    """A sum of kernels around `centres`. `metric` weighs the columns."""
 
     metric: Singles
     smooth: bool
@@ -37,7 +36,7 @@ class Expansion:
     offsets: Any = None
 
     def distances(self, X: Singles) -> Singles:
-        points = _stretched(X, self.metric)
+        points = X * self.metric
         squares = (-2 * points) @ self.centres.T
         squares += self.norms
         squares += np.square(points).sum(axis=1, keepdims=True)
@@ -58,12 +57,10 @@ class Expansion:
 class KernelRidge(Learner):
     """Large tables get a sample of their rows as centres (Nyström's method).
 
-    `rotates` lets the metric mix columns, where otherwise it only weighs them. `bandwidth` is in
-    typical distances between rows.
+    `bandwidth` is in typical distances between rows.
     """
 
     smooth: bool = False
-    rotates: bool = False
     metric_rounds: int = 2
     bandwidth: float = 2.0
 
@@ -115,7 +112,7 @@ class KernelRidge(Learner):
         return best
 
     def _steepness(self, fit: Expansion, rows: Rows) -> Singles:
-        """The root of the gradients' mean outer product, each along a random mix of classes."""
+        """The size of each column's gradients, each taken along a random mix of classes."""
         distances = fit.distances(rows.X)
         slopes = np.exp(-distances)
         if not self.smooth:
@@ -124,16 +121,13 @@ class KernelRidge(Learner):
         random = np.random.default_rng(self.random_state)
         mixes = random.choice(np.array([-1, 1], np.float32), (len(rows), rows.classes))
         slopes *= (mixes if rows.classes > 2 else np.array([1, 0], np.float32)) @ fit.coefficients.T
-        pulls = slopes @ fit.centres - slopes.sum(axis=1)[:, None] * _stretched(rows.X, fit.metric)
-        gradients = _stretched(pulls, fit.metric.T).astype(np.float64)
+        pulls = slopes @ fit.centres - slopes.sum(axis=1)[:, None] * rows.X * fit.metric
+        gradients = (pulls * fit.metric).astype(np.float64)
         gradients /= np.abs(gradients).max() + 1e-30
-        if self.rotates and rows.X.shape[1] <= _MOST_ROTATED_COLUMNS:
-            values, vectors = np.linalg.eigh(gradients.T @ gradients)
-            return np.asarray(vectors * np.sqrt(np.abs(values) + 1e-6), np.float32)
         return np.asarray(np.sqrt(np.square(gradients).sum(axis=0) + 1e-6), np.float32)
 
     def _scaled(self, X: Singles, metric: Singles) -> Singles:
-        typical = math.sqrt(2 * _stretched(X, metric).var(axis=0).sum())
+        typical = math.sqrt(2 * (X * metric).var(axis=0).sum())
         return metric / np.float32(self.bandwidth * (typical if typical > 1e-6 else 1))
 
     def _fits(self, rows: Rows, metric: Singles, ridges: Sequence[float]) -> Iterator[Expansion]:
@@ -141,7 +135,7 @@ class KernelRidge(Learner):
         exact = len(rows) <= self._most_exact_rows
         count = len(rows) if exact else int(0.55 * self._most_exact_rows)
         around = rows.sample(count, self.random_state).X
-        centres = _stretched(around, metric)
+        centres = around * metric
         basis = Expansion(metric, self.smooth, centres, np.square(centres).sum(axis=1))
         prior = rows.prior.astype(np.float32)
         targets, weights = rows.targets - prior, rows.weights.astype(np.float32)
@@ -168,10 +162,6 @@ class KernelRidge(Learner):
 
 def _starts(X: Singles) -> range:
     return range(0, max(len(X), 1), _BATCH)
-
-
-def _stretched(X: Singles, metric: Singles) -> Singles:
-    return X * metric if metric.ndim == 1 else X @ metric
 
 
 def _solve(system: NDArray[Any], targets: NDArray[Any]) -> Singles:

@@ -69,6 +69,8 @@ class Learner(ClassifierMixin, BaseEstimator):
 
     validates: ClassVar[bool] = True
     """It chooses something by held-out rows: `X_val`, or else a sixth of its own."""
+    allowance: ClassVar[float] = 1
+    """Its share of the usual budget."""
 
     def fit(
         self,
@@ -130,7 +132,7 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _budget(self, rows: Rows) -> float:
         """About the microseconds that one core may spend. Wide and many-class tables get more."""
         breadth = max(1, rows.X.shape[1] / 30) ** 0.2 * (rows.classes / 2) ** 0.25
-        return float(self.effort * 900 * max(len(rows), 300) ** 0.68 * breadth)
+        return float(self.effort * self.allowance * 900 * max(len(rows), 300) ** 0.68 * breadth)
 
     def _rows(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> Rows:
         """Without those that weigh nothing or are of an unknown class."""

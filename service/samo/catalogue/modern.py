@@ -18,29 +18,32 @@ linear = partial(Spec, "samo.catalogue.linear.Linear")
 network = partial(Spec, "samo.catalogue.network.Network")
 kernel = partial(Spec, "samo.catalogue.kernel.KernelRidge")
 
-_boosting = partial(Candidate, family="boosting", scouts={"boosting": 3, "rf": 1})
-_linear = partial(Candidate, family="linear")
-_network = partial(Candidate, family="network")
-_kernel = partial(Candidate, family="kernel", cost=Cost(0.8))
-
 MODERN = (
-    _boosting("lightgbm", estimator=lightgbm(), encoder=NATIVE),
-    _boosting("lightgbm_shallow", estimator=lightgbm(leaves=4, reach=25), encoder=MEANS),
-    _boosting("xgboost", estimator=xgboost(leaves=32), encoder=MEANS),
-    Candidate("extra_trees", "forest", forest(), NARROW, scouts={"rf": 1}),
-    _linear("regularised_linear", estimator=linear(), encoder=PLAIN, scouts={"lr": 3, "lda": 1}),
-    _linear("spline_linear", estimator=linear(), encoder=EMBEDDED, scouts={"lr": 2, "boosting": 1}),
-    _linear("text_linear", estimator=linear(first_c=0.3), encoder=SPARSE, scouts={"lr": 1}),
-    _network(
-        "embedding_network",
-        estimator=network(rate=0.025, decay=0.2),
-        encoder=EMBEDDED,
-        scouts={"mlp": 2, "boosting": 1},
+    Candidate("lightgbm", "boosting", lightgbm(), NATIVE, {"boosting": 1}),
+    Candidate("xgboost", "boosting", xgboost(leaves=32), MEANS, {"boosting": 3, "rf": 1}),
+    Candidate("extra_trees", "forest", forest(), NARROW, {"rf": 1}, Cost(0.55)),
+    Candidate("regularised_linear", "linear", linear(), PLAIN, {"lr": 3, "lda": 1}, Cost(0.5)),
+    Candidate("spline_linear", "linear", linear(), EMBEDDED, {"lr": 2, "boosting": 1}, Cost(0.5)),
+    Candidate(
+        "text_linear", "linear", linear(first_c=0.3), SPARSE, {"lr": 3, "boosting": 1}, Cost(0.5)
     ),
-    _kernel(
+    Candidate(
+        "embedding_network", "network", network(), EMBEDDED, {"mlp": 2, "svm": 1, "boosting": 1}
+    ),
+    Candidate(
         "laplace_kernel",
-        estimator=kernel(metric_rounds=3),
-        encoder=EMBEDDED,
-        scouts={"svm": 2, "rf": 1},
+        "kernel",
+        kernel(metric_rounds=3),
+        EMBEDDED,
+        {"svm": 1, "rf": 1},
+        Cost(0.8),
+    ),
+    Candidate(
+        "matern_kernel",
+        "kernel",
+        kernel(smooth=True, bandwidth=0.5, metric_rounds=1),
+        PLAIN,
+        {"svm": 3, "knn": 1},
+        Cost(0.8),
     ),
 )

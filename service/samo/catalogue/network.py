@@ -1,6 +1,7 @@
 """A small network that trains in a few hundred steps. In NumPy, since JAX compiles for longer.
 
 As in RealMLP (arXiv 2407.04491), each input has a learned scale, which fades useless columns.
+On large tables the steps are orthogonalised, as Muon's are. Small tables overfit with that.
 """
 
 import math
@@ -18,6 +19,7 @@ _PATIENCE = 5
 _MOST_EPOCHS = 80
 _WARM_UP = 0.08
 _SCALE_PACE = 4
+_MANY_ROWS = 4000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -26,8 +28,8 @@ class Network(Learner):
 
     width: int = 96
     depth: int = 2
-    rate: float = 0.01
-    decay: float = 0.1
+    rate: float = 0.025
+    decay: float = 0.2
     dropout: float = 0.1
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
@@ -36,14 +38,15 @@ class Network(Learner):
         sizes = [rows.X.shape[1], *[width] * self.depth, rows.classes]
         weights = _Weights(sizes).initialised(random, rows.prior)
         slopes, mean = _Weights(sizes), _Weights(sizes)
-        batch = min(len(rows), int(np.clip(2 * math.sqrt(len(rows)), 32, 512)))
-        microseconds = 100 + weights.all.size * (0.004 + 0.00015 * batch) + 0.8 * batch
-        steps = min(self._budget(rows) / microseconds, _MOST_EPOCHS * max(len(rows) / batch, 2))
-        steps = max(int(steps), 100)
+        many = len(rows) >= _MANY_ROWS
+        batch = min(len(rows), int(np.clip(2 * math.sqrt(len(rows)), 32, 512)) * (2 if many else 1))
+        per_weight = 0.004 + 0.00015 * batch + 0.0002 * width * many
+        affordable = self._budget(rows) / (100 + weights.all.size * per_weight + 0.8 * batch)
+        steps = max(int(min(affordable, _MOST_EPOCHS * max(len(rows) / batch, 2))), 100)
         # Masks are windows on one long draw: drawing each would cost more than the step.
         kept = random.random((4 * batch, width)) >= self.dropout
         masks = np.asarray(kept / (1 - self.dropout), np.float32)
-        optimizer = _Adam(weights, self.decay)
+        optimizer = _Adam(sizes, self.decay, orthogonal=many)
         order = np.empty(0, np.int64)
         least, stale, best = math.inf, 0, weights.layers()
         for step in range(1, steps + 1):
@@ -55,7 +58,7 @@ class Network(Learner):
             # Against a deadline the schedule speeds up, so that it still ends at a low rate.
             progress = min(max(step / steps, deadline.spent), 1)
             pace = min(progress / _WARM_UP, (1.02 - progress) / (1 - _WARM_UP))
-            optimizer.step(slopes.all, self.rate * pace)
+            optimizer.step(weights, slopes.all, self.rate * pace)
             mean.all += (weights.all - mean.all) * max(1 / step, min(_CHECKS / steps, 1))
             if step % (steps // _CHECKS) == 0 or progress == 1:
                 layers, stale = mean.layers(), stale + 1
@@ -124,11 +127,11 @@ class _Weights:
 
 
 class _Adam:
-    def __init__(self, weights: _Weights, decay: float) -> None:
-        self.weights, self.decay, self.steps = weights, decay, 0
-        self.first, self.second = np.zeros_like(weights.all), np.zeros_like(weights.all)
+    def __init__(self, sizes: list[int], decay: float, orthogonal: bool) -> None:
+        self.move, self.decay, self.orthogonal, self.steps = _Weights(sizes), decay, orthogonal, 0
+        self.first, self.second = np.zeros_like(self.move.all), np.zeros_like(self.move.all)
 
-    def step(self, slopes: Singles, rate: float) -> None:
+    def step(self, weights: _Weights, slopes: Singles, rate: float) -> None:
         self.steps += 1
         # The moments of dead units would otherwise fade into subnormal numbers, which are slow.
         slopes += 1e-12
@@ -136,8 +139,22 @@ class _Adam:
         self.first += slopes
         self.second *= 0.97
         self.second += np.square(slopes)
-        move = self.first / (np.sqrt(self.second) + 1e-6)
+        move = np.divide(self.first, np.sqrt(self.second) + 1e-6, out=self.move.all)
         move *= rate * 0.1 / (1 - 0.9**self.steps) * math.sqrt((1 - 0.97**self.steps) / 0.03)
-        move[: len(self.weights.scales)] *= _SCALE_PACE
-        self.weights.decaying *= 1 - rate * self.decay
-        self.weights.all -= move
+        self.move.scales *= _SCALE_PACE
+        if self.orthogonal:
+            for matrix in self.move.matrices[:-1]:
+                matrix[:] = _orthogonalised(matrix) * (0.35 * rate * math.sqrt(max(matrix.shape)))
+        weights.decaying *= 1 - rate * self.decay * (1.75 if self.orthogonal else 1)
+        weights.all -= move
+
+
+def _orthogonalised(matrix: Singles) -> Singles:
+    """With its larger singular values brought near 1, by three Newton-Schulz steps."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / (np.linalg.norm(matrix) + 1e-20)
+    for _ in range(3):
+        square = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.775 * square) @ matrix
+    return matrix
