@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import samo
 from samo import SamoClassifier
-from samo.catalogue.frames import make_preprocessor
+from samo.catalogue.encoders import Standard
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
@@ -59,7 +59,7 @@ def test_it_fits_what_recommend_puts_first(customers):
 def test_a_saved_model_predicts_as_the_candidate_itself(customers, algorithm):
     model = SamoClassifier(probe=False, candidates=[algorithm]).fit(*customers)
     data = table_from_arrays(*customers).dataset
-    prepared = make_preprocessor(data.categorical).fit_transform(data.features)
+    prepared = Standard().fit_transform(data.inputs)
     expected = CATALOGUE[algorithm].estimator().fit(prepared, data.labels).predict(prepared)
     predicted = pickle.loads(pickle.dumps(model)).predict(customers[0])
     assert predicted.tolist() == [data.classes[label] for label in expected]

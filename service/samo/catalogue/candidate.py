@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
-from samo.tasks.metrics import METRICS, MetricName
-
 Algorithm = str
 """A candidate's name. Stored answers may name one that today's catalogue lacks."""
 
@@ -51,14 +49,6 @@ class Candidate:
     reads_text: bool = False
     version: str | None = None
     """Stands in for the fingerprint. Raise it when the code behind unchanged specs changes."""
-
-    def classifier(self, metric: MetricName) -> Any:
-        """Its estimator, behind the decision rule that its scores in this metric assume."""
-        if not (self.tuned and METRICS[metric].tilt):
-            return self.estimator()
-        from samo.catalogue.rules import Tilted
-
-        return Tilted(self.estimator(), METRICS[metric].tilt)
 
     @property
     def fingerprint(self) -> str:

@@ -77,6 +77,7 @@ with_reading = option_group(
     positive=_text("LABEL", "The class that precision, recall and F1 are to be of."),
     exclude=_columns("Leave a column out."),
     keep=_columns("Use a column that looks like an identifier or free text."),
+    text=_columns("Read a column as free text."),
     categorical=_columns("Read a column's values as categories."),
     header=_switch("--header/--no-header", "Whether the first row holds names."),
     sheet=_text("NAME", "The sheet of a workbook."),

@@ -3,21 +3,18 @@
 import math
 import time
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from samo.arrays import Fold, Ints
 from samo.catalogue.candidate import Candidate
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.tables.dataset import Dataset
-from samo.tasks.classification import CLASSIFICATION, quality
-from samo.tasks.metrics import QualityMetric
+from samo.tasks.classification import CLASSIFICATION
 from samo.tasks.task import Prediction, Stakes, Task
 
 
@@ -92,18 +89,3 @@ def cross_validate(
 
 def describe_failure(error: Exception) -> str:
     return f"{type(error).__name__}: {error}".splitlines()[0]
-
-
-def scorer(
-    metric: QualityMetric, positive: object = None
-) -> Callable[[BaseEstimator, Any, ArrayLike], float]:
-    """The metric as samo measures it, in its usual sign, for scikit-learn's `scoring`."""
-
-    def score(model: BaseEstimator, features: Any, labels: ArrayLike) -> float:
-        encode = np.union1d(model.classes_, labels).searchsorted
-        said = CLASSIFICATION.predict(model, features, encode(model.predict(features)), True)
-        truth, said = encode(np.asarray(labels)), replace(said, classes=encode(said.classes))
-        stakes = None if positive is None else Stakes(int(encode(np.asarray(positive))))
-        return quality(truth, said, stakes, [metric])[metric]
-
-    return score

@@ -16,20 +16,20 @@ from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.frames import make_preprocessor
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
 from samo.evaluation.validation import describe_failure
 from samo.library.functions import as_a_guest, question_of, rank, read
 from samo.settings import load_settings
-from samo.tables.formats.frames import read_arrays, read_frame
-from samo.tables.replay import Replay
+from samo.tables.inputs import Inputs
 from samo.tasks.classification import stratified_folds
 
 _CALIBRATION_FOLDS = 3
+# The reader's warnings about cells that the model never sees.
+_LOSSES = {"free_text", "identifier", "unusable_column", "unreadable_values", "infinite_values"}
 
 
 class SamoClassifier(ClassifierMixin, BaseEstimator):
@@ -82,25 +82,20 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
                     "them. Leave out the rows that have no label, and trim the others."
                 )
             recommendation = rank(question, table)
-            raw = read_arrays(frame, named, load_settings().limits)
-            replay = Replay.of(raw, table, self.day_first)
-            features = replay.features(raw)
+        for notice in table.warnings:
+            if notice.code in _LOSSES:
+                warnings.warn(notice.message, stacklevel=2)
         order = [ranked.algorithm for ranked in recommendation.ranking]
-        self.algorithm_, self.pipeline_ = _first_that_fits(
-            order, features, table.dataset.categorical, labels
-        )
-        self.classes_, self.recommendation_, self._replay = classes, recommendation, replay
-        self._columns = frame.columns
+        self.algorithm_, self.pipeline_ = _first_that_fits(order, table.dataset.inputs, labels)
+        self.classes_, self.recommendation_, self.schema_ = classes, recommendation, table.schema
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self, "pipeline_")
-        frame = self._frame(X, reset=False)
-        # scikit-learn compares only names that are strings.
-        if set(frame.columns) == set(self._columns) and not frame.columns.equals(self._columns):
-            raise InputError("The columns must be in the same order as they were in fit.")
-        raw = read_frame(frame, load_settings().limits)
-        return np.asarray(self.pipeline_.predict_proba(self._replay.features(raw)))
+        records = isinstance(X, list) and X and isinstance(X[0], dict)
+        named = records or hasattr(X, "columns")
+        inputs = self.schema_.transform(X if named else self._frame(X, reset=False))
+        return np.asarray(self.pipeline_.predict_proba(inputs))
 
     def predict(self, X: Any) -> np.ndarray:
         most_likely = self.predict_proba(X).argmax(axis=1)
@@ -135,15 +130,15 @@ def _encoded(y: Any) -> tuple[np.ndarray, Ints]:
 
 
 def _first_that_fits(
-    order: Sequence[Algorithm], features: pd.DataFrame, categorical: Bools, labels: Ints
+    order: Sequence[Algorithm], inputs: Inputs, labels: Ints
 ) -> tuple[Algorithm, Pipeline]:
     for algorithm in order:
-        steps = {"prepare": make_preprocessor(categorical), "classify": _model(algorithm, labels)}
+        steps = {"prepare": CATALOGUE[algorithm].encoder(), "classify": _model(algorithm, labels)}
         pipeline = Pipeline(list(steps.items()))
         try:
             # Convergence and collinearity warnings describe the defaults that were ranked.
             with warnings.catch_warnings(action="ignore"):
-                pipeline.fit(features, labels).predict_proba(features[:1])
+                pipeline.fit(inputs, labels).predict_proba(inputs[:1])
         except (ValueError, IndexError) as error:
             message = f"{algorithm} cannot be fitted to this table. {describe_failure(error)}"
             warnings.warn(message, FitFailedWarning, stacklevel=3)

@@ -1,125 +1,85 @@
 """A candidate as a short Python script. The user's text enters it only as literals."""
 
-from collections.abc import Iterable
-from itertools import groupby
+import ast
+import re
+from contextlib import suppress
+from importlib.metadata import version
 from string import Template
 
-import numpy as np
-from sklearn.base import BaseEstimator
-
-from samo.catalogue.candidate import Algorithm
-from samo.catalogue.frames import make_preprocessor
-from samo.catalogue.registry import CATALOGUE
-from samo.tasks.metrics import QualityMetric
+from samo.catalogue.candidate import Algorithm, Candidate, Spec
+from samo.catalogue.registry import find_candidate
+from samo.predictors.portable import pack
+from samo.tables.schema import Schema
+from samo.tasks.metrics import METRICS, QualityMetric
 from samo.tasks.options import SplitOptions
 
 _SCRIPT = Template('''\
-"""Cross-validates $algorithm on a table, then fits it on every row and saves it.
+"""Cross-validates $name on a table, then fits it on every row and saves it.
 
     python this_script.py DATA_FILE [PIPELINE_FILE]
 
-Load the pipeline with joblib.load. It predicts from a DataFrame written like the data file:
+This script needs samo $version or later installed, and $packages.
+The saved pipeline needs only the latter. It predicts from a DataFrame with the file's columns:
 
-    joblib.load("$algorithm.joblib").predict(pd.read_csv("new.csv"))
+    joblib.load("$name.joblib").predict(pd.read_csv("new.csv"))
 """
 
 import argparse
-from itertools import groupby
 
 import joblib
-import numpy as np
-$imports
+${imports}from samo import export
 
-OPTIONS = SplitOptions($options)
-
-
-def build_pipeline(X, warn_of_new_categories=False):
-    numbers = make_pipeline(
-$numbers    )
-    categories = OneHotEncoder(
-$categories    )
-    if warn_of_new_categories:
-        categories.set_params(handle_unknown="warn")
-    # One step for each run of like columns keeps the columns in the file's order.
-    runs = groupby(X.columns, key=lambda name: X[name].dtype == "category")
-    steps = [
-        (f"run_{number}", categories if is_category else numbers, list(names))
-        for number, (is_category, names) in enumerate(runs)
-    ]
-    return make_pipeline(ColumnTransformer(steps), $classifier)
-
-
+OPTIONS = dict($options)
+encoder = export.encoder_of($algorithm)
+estimator = $estimator
+$rule
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_file")
-    parser.add_argument("pipeline_file", nargs="?", default="$algorithm.joblib")
+    parser.add_argument("pipeline_file", nargs="?", default="$name.joblib")
     files = parser.parse_args()
 
-    data = read_split(files.data_file, OPTIONS)
-    pipeline = build_pipeline(data.X)
-    scores = cross_val_score(
-        pipeline, data.X, data.y, cv=data.folds, scoring=scorer("$metric"), error_score="raise"
-    )
-    print(f"$metric: {np.nanmean(scores):.6f}")
-    model = build_pipeline(data.X, warn_of_new_categories=True).fit(data.X, data.y)
-    joblib.dump(with_cleaning(model, files.data_file, OPTIONS), files.pipeline_file)
+    score = export.cross_validate(encoder, estimator, files.data_file, "$metric", **OPTIONS)
+    print(f"$metric: {score:.6f}")
+    joblib.dump(export.train(encoder, estimator, files.data_file, **OPTIONS), files.pipeline_file)
 ''')
-
-_ALWAYS_IMPORTED = (
-    "from samo.predictors.cleaning import with_cleaning",
-    "from samo.tasks.folds import read_split",
-    "from samo.tasks.options import SplitOptions",
-    "from samo.evaluation.validation import scorer",
-    "from sklearn.compose import ColumnTransformer",
-    "from sklearn.model_selection import cross_val_score",
-    "from sklearn.pipeline import make_pipeline",
-)
+_RULE = """\
+# It picks the class whose probability, over its share of the rows to this power, is highest.
+estimator = export.Tilted(estimator, tilt={tilt})
+"""
 
 
 def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOptions) -> str:
-    """Every parameter is read off the estimators that the race runs."""
-    classifier = CATALOGUE[algorithm].estimator()
-    (_, numbers, _), (_, categories, _) = make_preprocessor(np.array([False, True])).transformers
-    number_steps = [step for _, step in numbers.steps]
-    imports = {*_ALWAYS_IMPORTED, *map(_import_of, (classifier, categories, *number_steps))}
-    settings = [f"{k}={v!a}" for k, v in options.model_dump(exclude_defaults=True).items()]
+    candidate = find_candidate(algorithm)
+    tilt = METRICS[metric].tilt if candidate.tuned else 0
+    imports, estimator = _spelt_out(candidate)
+    *_, packages = pack((Schema, candidate.encoder(), candidate.estimator()))
     return _SCRIPT.substitute(
-        algorithm=algorithm,
+        name=re.sub(r"[^\w-]", "_", algorithm, flags=re.ASCII),
+        algorithm=ascii(algorithm),
+        version=version("samo"),
+        packages=", ".join(sorted(packages)).replace("sklearn", "scikit-learn"),
         metric=metric,
-        imports=_merged(imports),
-        options="\n" + _lines(settings, indent=4),
-        numbers=_lines(map(_call, number_steps), indent=8),
-        categories=_lines(_arguments(categories), indent=8),
-        classifier=_call(classifier),
+        imports=imports,
+        options=_arguments(options.model_dump(exclude_defaults=True)),
+        estimator=estimator,
+        rule=_RULE.format(tilt=tilt) if tilt else "",
     )
 
 
-def _import_of(estimator: BaseEstimator) -> str:
-    kind = type(estimator)
-    return f"from {kind.__module__.partition('._')[0]} import {kind.__name__}"
+def _spelt_out(candidate: Candidate) -> tuple[str, str]:
+    """Any import, and the call. samo's own classes go by the candidate's name, which stays."""
+    made = f"export.estimator_of({candidate.name!a})"
+    if isinstance(spec := candidate.estimator, Spec):
+        with suppress(ValueError, SyntaxError):
+            ast.literal_eval(ascii(spec.arguments))
+            module, _, kind = spec.path.replace(":", ".").rpartition(".")
+            if module.startswith("samo."):
+                return "", f"{made}.set_params({_arguments(spec.arguments)})"
+            return f"from {module} import {kind}\n", f"{kind}({_arguments(spec.arguments)})"
+    return "", made
 
 
-def _merged(imports: Iterable[str]) -> str:
-    """One line for each module."""
-    modules = groupby(sorted(imports), key=lambda line: line.rpartition(" ")[0])
-    return "\n".join(
-        f"{start} {', '.join(line.split()[-1] for line in lines)}" for start, lines in modules
-    )
-
-
-def _arguments(estimator: BaseEstimator) -> list[str]:
-    """Those that differ from the defaults, and any seed."""
-    defaults = type(estimator)().get_params()
-    return [
-        f"{name}={value!r}"
-        for name, value in estimator.get_params().items()
-        if repr(value) != repr(defaults[name]) or (name == "random_state" and value is not None)
-    ]
-
-
-def _call(estimator: BaseEstimator) -> str:
-    return f"{type(estimator).__name__}({', '.join(_arguments(estimator))})"
-
-
-def _lines(arguments: Iterable[str], indent: int) -> str:
-    return "".join(f"{' ' * indent}{argument},\n" for argument in arguments)
+def _arguments(arguments: dict[str, object]) -> str:
+    lines = "".join(f"    {name}={value!a},\n" for name, value in arguments.items())
+    return lines and f"\n{lines}"

@@ -22,7 +22,7 @@ _LEAK_ERRORS = 0.05
 # What to say about the columns with each finding. The others are only in the columns' report.
 _ADVICE = {
     "identifier": "Left out as identifiers: {}. Name a column in `keep` to use it.",
-    "free_text": "Left out as free text: {}. Name a column in `keep` to use it as a category.",
+    "free_text": "Read as free text, which the paper's nine candidates do not use: {}.",
     "constant_column": "Left out as constant or empty: {}.",
     "unusable_column": "Left out because their cells are not single plain values: {}.",
     "possible_identifier": "Used, but possibly identifiers: {}. If so, name them in `exclude`.",
@@ -63,7 +63,7 @@ def class_notices(counts: dict[str, int]) -> Iterator[Notice]:
     if counts[largest] >= _LOPSIDED * rows:
         message = (
             f"Always answering {quoted(largest)} has an accuracy of {counts[largest] / rows:.1%}. "
-            "The metrics recall, f1 and roc_auc say more about the other classes."
+            "The metrics `average_precision`, `f1` and `roc_auc` say more about the other classes."
         )
         yield Notice(code="imbalance", message=message)
     if rows < _FEW_ROWS:

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
 from samo.errors import InputError
-from samo.tables.options import ReadOptions
 from samo.tables.wording import listed, quoted
+
+if TYPE_CHECKING:  # saved pipelines carry this module, and do without pydantic
+    from samo.tables.options import ReadOptions
 
 USUAL_TARGETS = ("target", "label", "class")
 
@@ -16,8 +19,8 @@ def matches(wanted: str, names: Sequence[str]) -> list[int]:
     """Positions by exact name, else by name in any case and spacing, else by number from 1."""
     if exact := [position for position, name in enumerate(names) if name == wanted]:
         return exact
-    key = _loose(wanted)
-    if loose := [position for position, name in enumerate(names) if _loose(name) == key]:
+    key = loosely(wanted)
+    if loose := [position for position, name in enumerate(names) if loosely(name) == key]:
         return loose
     number = re.fullmatch(r"(?:column)?([1-9][0-9]{0,8})", key)
     return [int(number[1]) - 1] if number and int(number[1]) <= len(names) else []
@@ -38,7 +41,7 @@ def find(wanted: str, names: Sequence[str]) -> int:
     return found[0]
 
 
-def possible_labels(names: Sequence[str], options: ReadOptions) -> set[int]:
+def possible_labels(names: Sequence[str], options: "ReadOptions") -> set[int]:
     """Columns whose spelling matters even if they hold numbers, as 007 does in a label."""
     targets = USUAL_TARGETS if options.target is None else (options.target,)
     return {at for wanted in (*targets, *options.categorical) for at in matches(wanted, names)}
@@ -66,5 +69,5 @@ def begins_with_index(names: Sequence[str]) -> bool:
     return names[0] in ("", "Unnamed: 0") and len(names) > 2 and all(names[1:3])
 
 
-def _loose(name: str) -> str:
+def loosely(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())

@@ -35,7 +35,9 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     """The class that matters. Precision, recall, F1 and average precision are then of it."""
     exclude: Columns = ()
     keep: Columns = ()
-    """Columns to use although they look like identifiers or free text."""
+    """Columns to use as categories or numbers although they look like identifiers or free text."""
+    text: Columns = ()
+    """Columns to read as free text."""
     categorical: Columns = ()
     """Columns whose values are categories. Naming the target says that its numbers are classes."""
     header: bool | None = None

@@ -15,10 +15,10 @@ import pyarrow as pa
 from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
-from samo.tables.cells.levels import Levels
+from samo.tables.cells.levels import GAP_WORDS, Levels
 from samo.tables.cells.values import is_untyped
 from samo.tables.checks import class_notices, column_notices, leak_notices
-from samo.tables.columns import GAP_WORDS, Column, ColumnReader, Values, tidy_spellings
+from samo.tables.columns import Column, ColumnReader, Values, tidy_spellings
 from samo.tables.dataset import Dataset
 from samo.tables.formats.files import read_file
 from samo.tables.formats.frames import read_arrays, read_frame
@@ -27,7 +27,8 @@ from samo.tables.names import begins_with_index, distinct_names, find
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.report import DroppedRows, TableReport
 from samo.tables.rows import EMPTY, rows_to_drop
-from samo.tables.target import check_classes, choose_target, find_class, is_continuous
+from samo.tables.schema import Parser, Schema, written
+from samo.tables.target import check_classes, choose_target, find_class, is_continuous, typed_labels
 from samo.tables.wording import counted, listed, quoted
 
 _OPTIONS, _LIMITS = ReadOptions(), Limits()
@@ -40,6 +41,7 @@ class Table:
     dataset: Dataset
     report: TableReport
     warnings: tuple[Notice, ...]
+    schema: Schema
 
 
 def read_table(
@@ -77,12 +79,12 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         raise InputError("The table has a header but no rows.")
     names = distinct_names(raw.names)
     places = {name: at for at, name in enumerate(names)}  # there may be thousands to look up
-    exclude, keep, categorical = (
+    exclude, keep, categorical, text = (
         {places[wanted] if wanted in places else find(wanted, names) for wanted in group}
-        for group in (options.exclude, options.keep, options.categorical)
+        for group in (options.exclude, options.keep, options.categorical, options.text)
     )
     target = choose_target(raw, names, options, exclude)
-    if clash := exclude & {target, *keep}:
+    if clash := exclude & {target, *keep, *text}:
         raise InputError(f"{quoted(names[min(clash)])} cannot be both used and excluded.")
     rows, dropped = _choose_rows(raw, target, names[target])
 
@@ -102,11 +104,16 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
             exclude=at in exclude,
             keep=at in keep,
             categorical=at in categorical,
+            text=at in text,
             index=at == 0 and begins_with_index(raw.names),
         )
         for at in range(len(names))
         if at != target and (raw.names[at] or not _is_blank(raw.columns[at]))
     ]
+    texts = [column for column in columns if column.words is not None]
+    if texts and all(column.values is None for column in columns):
+        # The nine and the meta-features need a column, even one that tells them nothing.
+        columns[columns.index(texts[0])] = texts[0].also_as_category()
     used = _used(columns)
     counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
     positive = None if options.positive is None else find_class(options.positive, classes)
@@ -131,7 +138,23 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
     features = pd.DataFrame(used, copy=copy)
     dates = frozenset(column.name for column in columns if column.kind == "date")
-    return Table(Dataset(features, labels, classes, dates, positive=positive), report, warnings)
+    words = (
+        np.column_stack([written(column.words) for column in texts if column.words])
+        if texts
+        else None
+    )
+    schema = Schema(
+        names=tuple(raw.names),
+        target=target,
+        classes=classes,
+        labels=typed_labels(cells(target), answers, raw.from_file),
+        columns=tuple(c.parser for c in columns if c.parser and c.values is not None),
+        texts=tuple(Parser(column.name) for column in texts),
+        from_file=raw.from_file,
+    )
+    return Table(
+        Dataset(features, labels, classes, dates, words, positive), report, warnings, schema
+    )
 
 
 def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:

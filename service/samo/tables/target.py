@@ -1,16 +1,19 @@
 """Which column holds the classes, and whether it can be learnt."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from samo.errors import InputError
 from samo.tables.cells.levels import Levels
-from samo.tables.cells.values import Numbers, interpret
+from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.formats.raw import RawTable
 from samo.tables.names import USUAL_TARGETS, find, matches
 from samo.tables.options import Limits, ReadOptions
+from samo.tables.schema import Label
 from samo.tables.wording import listed, quoted
 
 _MOST_FRACTIONS = 10
@@ -52,6 +55,24 @@ def find_class(wanted: str, classes: tuple[str, ...]) -> int:
         ):
             return found[0]
     raise InputError(f"There is no class {quoted(wanted)}. `positive` can be {listed(classes)}.")
+
+
+def typed_labels(
+    cells: pa.ChunkedArray, answers: pd.Categorical, from_file: bool
+) -> tuple[Label, ...]:
+    """The classes with the user's types. In a file of text, those that pandas would give them."""
+    names: list[str] = list(answers.categories)
+    if not is_untyped(cells):
+        given = cells.take(np.unique(answers.codes, return_index=True)[1]).to_pylist()
+        return tuple(
+            given if all(isinstance(label, bool | int | float) for label in given) else names
+        )
+    if from_file and sorted(map(str.lower, names)) == ["false", "true"]:
+        return tuple(name.lower() == "true" for name in names)
+    if from_file and all(re.fullmatch(r"[-+]?(0|[1-9]\d{0,17})?(\.\d+)?(?<=\d)", n) for n in names):
+        numbers = pd.to_numeric(names).tolist()
+        return tuple(numbers if len(set(numbers)) == len(names) else names)
+    return tuple(names)
 
 
 def is_continuous(cells: pa.ChunkedArray, decimal: str | None) -> bool:

@@ -1,6 +1,5 @@
 """A file as views: the reader's table, the rows that lack a label, and where each row stands."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,10 +15,10 @@ from samo.notices import Notice
 from samo.tables.cells.levels import Levels
 from samo.tables.formats.files import read_file
 from samo.tables.formats.raw import RawTable
+from samo.tables.inputs import UNSEEN
 from samo.tables.names import distinct_names, find
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.reading import Table, table_from_raw
-from samo.tables.replay import Replay
 from samo.tables.report import TableReport
 from samo.tables.rows import rows_to_drop
 from samo.tables.target import choose_target
@@ -66,7 +65,7 @@ def read_views(
     views = {view: _usable(view, columns, table) for view, columns in asked.items()}
 
     labelled, unlabelled = _examples(raw, target)
-    further, notices = _read_further(raw, table, labelled, unlabelled, options.day_first)
+    further, notices = _read_further(raw, table, unlabelled)
     rows = np.concatenate([labelled, unlabelled[further.index]])
     features = _joined(table.dataset.features, further)
     naming = [column.name for column in table.report.columns if column.kind == "identifier"]
@@ -113,25 +112,23 @@ def _examples(raw: RawTable, target: int) -> tuple[Ints, Ints]:
     return labelled, np.setdiff1d(unlabelled, np.concatenate([*others.values()]))
 
 
-def _read_further(
-    raw: RawTable, table: Table, labelled: Ints, unlabelled: Ints, day_first: bool | None
-) -> tuple[pd.DataFrame, list[Notice]]:
+def _read_further(raw: RawTable, table: Table, rows: Ints) -> tuple[pd.DataFrame, list[Notice]]:
     """Reads unlabelled rows as the labelled were read. One with nothing familiar is a note."""
     known = table.dataset.features
-    if not len(unlabelled):
+    if not len(rows):
         return known[:0], []
-    old, new = (
-        replace(raw, columns=[c.take(rows) for c in raw.columns], row_numbers=raw.row_numbers[rows])
-        for rows in (labelled, unlabelled)
+    new = replace(
+        raw, columns=[c.take(rows) for c in raw.columns], row_numbers=raw.row_numbers[rows]
     )
-    with warnings.catch_warnings(record=True, action="always") as unreadable:
-        further = Replay.of(old, table, day_first).features(new)
-    familiar = np.zeros(len(further), bool)
-    for (name, values), categorical in zip(known.items(), table.dataset.categorical, strict=True):
-        cells = further[name]
-        familiar |= np.asarray(cells.isin(values.cat.categories) if categorical else cells.notna())
-    notices = [Notice(code="unreadable_values", message=str(w.message)) for w in unreadable or ()]
-    return further[familiar], notices
+    inputs, doubts = table.schema.read(new)
+    unseen = inputs.categorical & (inputs.cells == UNSEEN)
+    further = pd.DataFrame(inputs.cells, columns=known.columns)
+    for name, kind in known.dtypes[table.dataset.categorical].items():
+        # No level is the empty text, so that stands for all the unseen ones.
+        further[name] = further[name].map({UNSEEN: "", **dict(enumerate(kind.categories))})
+    familiar = (~unseen & ~np.isnan(inputs.cells)).any(axis=1)
+    unreadable = [doubt for doubt in doubts if doubt.code == "unreadable_values"]
+    return further[familiar], [Notice(code=d.code, message=d.message) for d in unreadable]
 
 
 def _joined(labelled: pd.DataFrame, unlabelled: pd.DataFrame) -> pd.DataFrame:

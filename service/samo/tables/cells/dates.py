@@ -1,6 +1,10 @@
 """Dates in their usual spellings, as days since a spreadsheet's day zero."""
 
+import re
 from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timezone
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -30,7 +34,7 @@ _PARTS = (
     r" ?(?:Z|UTC|GMT)? ?(?:[-+]\d\d?(?::?\d\d)?)?)(?: [A-Z]{1,3}[SDE]T)?)?$"
 )
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%Y %m", "%b %Y")
-
+_NO_OFFSET = np.timedelta64("NaT", "us")
 
 Moments = NDArray[np.datetime64]
 
@@ -43,35 +47,98 @@ def look_like_dates(text: pa.Array) -> bool:
     return bool(np.mean(pc.match_substring_regex(text, _PARTS).to_pylist()) > 0.5)
 
 
-def parse_dates(text: pa.Array, day_first: bool | None) -> Floats:
-    """NaN where a text is no date. Times with an offset are moved to UTC."""
-    with suppress(pa.ArrowInvalid):
-        return days(np.asarray(text.cast(pa.timestamp("us"))))
-    day, time = pc.extract_regex(text, _PARTS).flatten()
-    words = pc.replace_substring_regex(day, r"(?i)([a-z]{3})[a-z]*|st|nd|rd|th", r" \1 ")
-    words = pc.utf8_trim_whitespace(pc.replace_substring_regex(words, "[-/., 年月日]+", " "))
-    dates = _parse(words, *_UNAMBIGUOUS)
-    dates = np.where(np.isnat(dates), _in_either_order(words, day, day_first), dates)
-    # dateutil would take GMT+1 to be west of Greenwich.
-    time = pc.replace_substring_regex(time, r"(?i)(?:UTC|GMT) ?([-+])", r"\1")
-    clock = _parse(pc.binary_join_element_wise("2000-01-01", time, " "), "ISO8601", "mixed")
-    return days(dates + (clock - np.datetime64("2000-01-01")))
+class Written(NamedTuple):
+    """What each cell says by itself: its local time in either order, and any offset from UTC."""
+
+    cells: pa.Array
+    by_day: Moments
+    by_month: Moments
+    offsets: NDArray[np.timedelta64]
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> Self:
+        """From texts, dates or timestamps. NaT where a text is no date."""
+        if getattr(cells.type, "tz", None):
+            local = np.asarray(pc.local_timestamp(cells))
+            return cls(cells, local, local, local - np.asarray(cells))
+        with suppress(pa.ArrowInvalid):
+            typed = cells.cast(pa.timestamp("us")) if cells.type == pa.string() else cells
+            local = np.asarray(typed).astype("datetime64[us]")
+            return cls(cells, local, local, np.full(len(cells), _NO_OFFSET))
+        day, time = pc.extract_regex(cells, _PARTS).flatten()
+        words = pc.replace_substring_regex(day, r"(?i)([a-z]{3})[a-z]*|st|nd|rd|th", r" \1 ")
+        words = pc.utf8_trim_whitespace(pc.replace_substring_regex(words, "[-/., 年月日]+", " "))
+        dates = _parse(words, *_UNAMBIGUOUS)
+        # dateutil would take GMT+1 to be west of Greenwich.
+        time = pc.replace_substring_regex(time, r"(?i)(?:UTC|GMT) ?([-+])", r"\1")
+        bare = pc.replace_substring_regex(time, r"(?i) ?(?:[-+Z]|UTC|GMT).*", "")
+        clock, offsets = _clock(bare), np.full(len(cells), _NO_OFFSET)
+        zoned = np.asarray(pc.not_equal(bare, time).fill_null(False))
+        offsets[zoned] = clock[zoned] - _clock(time.filter(zoned))
+        clock[zoned & np.isnat(offsets)] = _NO_OFFSET
+        by_day: Any
+        by_month: Any
+        by_day, by_month = (
+            np.where(np.isnat(dates), _parse(words, f"{order} %Y", f"{order} %y"), dates) + clock
+            for order in ("%d %m", "%m %d")
+        )
+        return cls(cells, by_day, by_month, offsets)
 
 
-def _in_either_order(words: pa.Array, written: pa.Array, day_first: bool | None) -> Moments:
-    by_day = _parse(words, "%d %m %Y", "%d %m %y")
-    by_month = _parse(words, "%m %d %Y", "%m %d %y")
-    if day_first is None:
-        lead = np.isnat(by_month).sum() - np.isnat(by_day).sum()
-        differing = written.filter(np.abs(days(by_day) - days(by_month)) > 0)
-        # Nobody writes the month first with dots.
-        if lead == 0 and len(differing) and "." not in differing[0].as_py():
+@dataclass(frozen=True)
+class DateFormat:
+    day_first: bool | None = None
+    """None if neither the user nor the dates gave an order."""
+    zone: str | None = None
+    """That of a time which names none. With a zone, all times are moved to UTC."""
+    kind: Literal["dates"] = "dates"
+
+    @classmethod
+    def fit(cls, text: pa.Array, day_first: bool | None) -> tuple[Self, Floats]:
+        written = Written.of(text)
+        no_day, no_month = np.isnat(written.by_day), np.isnat(written.by_month)
+        if day_first is None and (lead := int(no_month.sum() - no_day.sum())):
+            day_first = lead > 0
+        elif day_first is None and (_has_dotted_doubts(written) or (no_day != no_month).any()):
+            day_first = True
+        offsets, zone = pd.Series(written.offsets[~(no_day & no_month)]), None
+        if offsets.notna().any():
+            zone = "UTC" if offsets.hasnans else str(timezone(offsets.mode()[0]))
+        fitted = cls(day_first, zone)
+        return fitted, fitted.read(written)[0]
+
+    def read(self, written: Written) -> tuple[Floats, bool]:
+        """The days, and whether a zone had to be assumed or ignored."""
+        _, by_day, by_month, offsets = written
+        local = by_day if self.day_first else by_month
+        if self.day_first is None:
+            _has_dotted_doubts(written)
+            local = np.where(np.isnat(by_day), by_month, by_day)
+        known, zoned = ~np.isnat(local), ~np.isnat(offsets)
+        if self.zone is None:
+            return days(local), bool((known & zoned).any())
+        universal = local - offsets
+        if (bare := known & ~zoned).any():
+            placed = pd.DatetimeIndex(local[bare]).tz_localize(self.zone, True, "shift_forward")
+            universal[bare] = placed.tz_convert(None)
+        return days(universal), bool(bare.any())
+
+
+def _has_dotted_doubts(written: Written) -> bool:
+    """Refuses any other date that reads both ways: nobody writes the month first with dots."""
+    differing = np.abs(days(written.by_day) - days(written.by_month)) > 0
+    for text in written.cells.filter(differing).to_pylist() if differing.any() else ():
+        if not re.search(r"\d\. ?\d+\.", text):
             raise InputError(
-                f"{quoted(differing[0].as_py())} could have the day or the month first. "
+                f"{quoted(text)} could have the day or the month first. "
                 "Set `day_first`, or write the dates like 2024-01-31."
             )
-        day_first = bool(lead >= 0)
-    return by_day if day_first else by_month
+    return bool(differing.any())
+
+
+def _clock(time: pa.Array) -> NDArray[np.timedelta64]:
+    moments = _parse(pc.binary_join_element_wise("2000-01-01", time, " "), "ISO8601", "mixed")
+    return moments - np.datetime64("2000-01-01")
 
 
 def _parse(text: pa.Array, *formats: str) -> Moments:

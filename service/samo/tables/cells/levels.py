@@ -16,6 +16,7 @@ from samo.arrays import Ints
 from samo.errors import InputError
 
 BLANKS = ("", "?")
+GAP_WORDS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"}
 
 PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 _RARE_SHARE = 0.1
@@ -79,8 +80,7 @@ class Levels:
         levels = self.replaced(_equal_spellings(self.texts.to_pylist()))
         groups = defaultdict(list)
         for text, count in zip(levels.texts.to_pylist(), levels.counts, strict=True):
-            key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-            groups[key.removesuffix(".")].append((count, text))
+            groups[plainly(text)].append((count, text))
         merges, common = {}, []
         for group in groups.values():
             *odd, (most, usual) = sorted(group)
@@ -90,6 +90,11 @@ class Levels:
                 else:
                     common += [usual, text]
         return (levels, {}, common) if common else (levels.replaced(merges), merges, [])
+
+
+def plainly(text: str) -> str:
+    """Without what slips of spelling differ in."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def _dtype(*levels: str) -> pd.CategoricalDtype:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +13,6 @@ import pyarrow.compute as pc
 
 from samo.arrays import Floats
 from samo.errors import InputError
-from samo.tables.cells.clocks import look_like_clocks, parse_clocks
 from samo.tables.wording import quoted
 
 _WORDS = ("na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "unknown", "<na>", "<null>")
@@ -72,59 +73,96 @@ def plain_numbers(text: pa.Array | pa.ChunkedArray, decimal: str | None) -> Floa
     return None
 
 
-@np.errstate(over="ignore")  # 1e308K is infinite, which the column reports.
-def parse_numbers(text: pa.Array, decimal: str | None) -> Floats:
-    """NaN where a text is no number. The column's own decimal mark overrules the file's."""
-    if (numbers := plain_numbers(text, decimal)) is not None:
-        return numbers
-    if look_like_clocks(text):
-        return parse_clocks(text)
-    text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), _ACCOUNTING_ZERO, "0")
-    parts = pc.extract_regex(text, _PARTS)
-    before, digits, unit, after = (part.fill_null("") for part in parts.flatten())
-    marked = digits.filter(pc.match_substring_regex(digits, "[.,]"))
-    sample = marked[:: len(marked) // 500 + 1].to_pylist()
-    mark = decimal_mark(sample) or decimal or _assumed_mark(sample, digits)
-    multiples = _multiples(unit)
-    comparable = _in_one_unit(pc.replace_substring_regex(before, r"\P{Sc}", ""))
-    if multiples is None:
-        comparable = pc.and_(comparable, _in_one_unit(unit))
-    readable = pc.and_(pc.match_substring_regex(digits, _WELL_FORMED[mark]), comparable)
-    plain = pc.replace_substring_regex(digits, rf"[^-+\deE{mark}]", "")
-    plain = pc.if_else(pc.and_(readable, pc.not_equal(plain, "")), plain, None)
-    numbers = _floats(pc.replace_substring(plain, ",", "."))
-    if multiples is not None:
-        numbers = np.where(multiples > 1, np.round(numbers * multiples, 3), numbers)
-    negative = pc.or_(pc.match_substring_regex(before, _MINUS), pc.not_equal(after, ""))
-    numbers = np.where(negative, -numbers, numbers)
-    percent = np.asarray(pc.equal(unit, "%"))
-    bare = np.abs(numbers[~percent & ~np.isnan(numbers)])
-    if bare.size and 0 < bare.max() <= 1:
-        numbers[percent] /= 100
-    infinite = pc.match_substring_regex(text, r"^[-+]?(inf|infinity|∞)$", ignore_case=True)
-    return np.where(infinite, np.inf, numbers)
+class _Parts(NamedTuple):
+    digits: pa.Array
+    currency: pa.Array
+    unit: pa.Array
+    negative: pa.Array
+    infinite: pa.Array
+
+    @classmethod
+    def of(cls, text: pa.Array) -> Self:
+        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), _ACCOUNTING_ZERO, "0")
+        parts = pc.extract_regex(text, _PARTS)
+        before, digits, unit, after = (part.fill_null("") for part in parts.flatten())
+        return cls(
+            digits,
+            pc.replace_substring_regex(before, r"\P{Sc}", ""),
+            pc.replace_substring_regex(unit, r"^(\pL{2,})s$", r"\1"),
+            pc.or_(pc.match_substring_regex(before, _MINUS), pc.not_equal(after, "")),
+            pc.match_substring_regex(text, r"^[-+]?(inf|infinity|∞)$", ignore_case=True),
+        )
+
+
+@dataclass(frozen=True)
+class NumberFormat:
+    mark: str = "."
+    symbols: tuple[str, ...] | None = None
+    """The currency and the unit: 3 lb beside 5 kg is not the number 3. None for bare numbers."""
+    multiples: tuple[str, ...] = ("k", "K")
+    fractions: bool = False
+    """Whether 25% is 0.25."""
+    kind: Literal["numbers"] = "numbers"
+
+    @classmethod
+    def fit(cls, text: pa.Array, decimal: str | None) -> tuple[Self, Floats]:
+        """The column's own decimal mark overrules the file's."""
+        if (numbers := plain_numbers(text, decimal)) is not None:
+            return cls(decimal or "."), numbers
+        parts = _Parts.of(text)
+        marked = parts.digits.filter(pc.match_substring_regex(parts.digits, "[.,]"))
+        sample = marked[:: len(marked) // 500 + 1].to_pylist()
+        mark = decimal_mark(sample) or decimal or _assumed_mark(sample, parts.digits)
+        units = set(parts.unit.unique().to_pylist()) - {""}
+        # An M or a B that stands alone is likelier to be a unit.
+        scaled = units <= set(_MULTIPLES) and units not in ({"M"}, {"B"})
+        multiples = () if not scaled else tuple(_MULTIPLES) if units else cls.multiples
+        symbols = _usual(parts.currency), "" if scaled else _usual(parts.unit)
+        fitted = cls(mark, symbols, multiples)
+        numbers = fitted._values(parts)
+        bare = np.abs(numbers[np.asarray(pc.not_equal(parts.unit, "%")) & np.isfinite(numbers)])
+        if bare.size and 0 < bare.max() <= 1:
+            fitted = replace(fitted, fractions=True)
+            numbers = fitted._values(parts)
+        return fitted, numbers
+
+    def parse(self, text: pa.Array, decimal: str | None = None) -> Floats:
+        """NaN where a text is no number. Bare numbers may have their own file's `decimal` mark."""
+        if self.symbols is None and decimal not in (None, self.mark):
+            text = pc.replace_substring_regex(
+                text, rf"^([-+]?\d*)[{decimal}](\d+)$", rf"\1{self.mark}\2"
+            )
+        numbers = plain_numbers(text, self.mark)
+        return self._values(_Parts.of(text)) if numbers is None else numbers
+
+    @np.errstate(over="ignore")  # 1e308K is infinite, which the column reports.
+    def _values(self, parts: _Parts) -> Floats:
+        readable = pc.match_substring_regex(parts.digits, _WELL_FORMED[self.mark])
+        for symbol in parts.currency, parts.unit:
+            fits = pc.is_in(symbol, pa.array(["", *self.multiples, *(self.symbols or ())]))
+            if not any(self.symbols or ()):
+                fits = pc.or_(fits, pc.match_substring_regex(symbol, r"^[%\p{Sc}]$"))
+            readable = pc.and_(readable, fits)
+        plain = pc.replace_substring_regex(parts.digits, rf"[^-+\deE{self.mark}]", "")
+        plain = pc.if_else(pc.and_(readable, pc.not_equal(plain, "")), plain, None)
+        numbers = _floats(pc.replace_substring(plain, ",", "."))
+        for letter in self.multiples:
+            scaled = np.round(numbers * _MULTIPLES[letter], 3)
+            numbers = np.where(pc.equal(parts.unit, letter), scaled, numbers)
+        if self.fractions:
+            numbers = np.where(pc.equal(parts.unit, "%"), numbers / 100, numbers)
+        return np.where(parts.infinite, np.inf, np.where(parts.negative, -numbers, numbers))
 
 
 def _floats(text: pa.Array | pa.ChunkedArray) -> Floats:
     return np.asarray(text.cast(pa.float64()))
 
 
-def _multiples(units: pa.Array) -> Floats | None:
-    """For 950, 1.2K and 3M. An M or a B that stands alone is likelier to be a unit."""
-    written = set(units.unique().to_pylist()) - {""}
-    if not written <= set(_MULTIPLES) or written in (set(), {"M"}, {"B"}):
-        return None
-    positions = pc.index_in(units, pa.array(list(_MULTIPLES))).fill_null(-1)
-    return np.asarray(np.append(list(_MULTIPLES.values()), 1)[positions])
-
-
-def _in_one_unit(units: pa.Array) -> pa.Array:
-    """Which cells have the column's unit, or none. 3 lb beside 5 kg is not the number 3."""
-    singular = pc.replace_substring_regex(units, r"^(\pL{2,})s$", r"\1")
-    written = singular.filter(pc.not_equal(singular, "")).value_counts().to_pylist()
-    count, unit = max(((each["counts"], each["values"]) for each in written), default=(0, ""))
-    usual = unit if count > len(units) / 2 or not unit[:1].isalpha() else ""
-    return pc.is_in(singular, pa.array(["", usual]))
+def _usual(symbols: pa.Array) -> str:
+    """The commonest. Letters are a unit only if most cells have them."""
+    written = symbols.filter(pc.not_equal(symbols, "")).value_counts().to_pylist()
+    count, symbol = max(((each["counts"], each["values"]) for each in written), default=(0, ""))
+    return symbol if count > len(symbols) / 2 or not symbol[:1].isalpha() else ""
 
 
 def _assumed_mark(marked: list[str], digits: pa.Array) -> str:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from samo.errors import InputError
+from samo.tables.cells.arrow import cells_of
 from samo.tables.formats.raw import RawTable, native_file
 from samo.tables.options import Limits
 
@@ -38,8 +38,14 @@ def read_parquet(path: Path, limits: Limits) -> RawTable:
 def read_frame(frame: pd.DataFrame, limits: Limits) -> RawTable:
     """The index is not a column. Strings are interpreted as in a CSV file; categoricals are not."""
     limits.enforce(rows=len(frame), columns=frame.shape[1])
-    columns = [_column(cells) for _, cells in frame.items()]
-    return RawTable(list(map(str, frame.columns)), columns, np.arange(len(frame)) + 1, decimal=".")
+    columns = [cells_of(cells) for _, cells in frame.items()]
+    return RawTable(
+        list(map(str, frame.columns)),
+        columns,
+        np.arange(len(frame)) + 1,
+        decimal=".",
+        from_file=False,
+    )
 
 
 def read_arrays(X: Any, y: Any, limits: Limits) -> RawTable:
@@ -54,7 +60,7 @@ def read_arrays(X: Any, y: Any, limits: Limits) -> RawTable:
         table.names = [""] * len(table.names)
     table.target = len(table.names)
     table.names.append(name if isinstance(name := labels.columns[0], str) else "target")
-    table.columns.append(_column(labels.iloc[:, 0]))
+    table.columns.append(cells_of(labels.iloc[:, 0]))
     return table
 
 
@@ -70,17 +76,3 @@ def _frame(data: Any, name: str, limits: Limits) -> pd.DataFrame:
         return pd.DataFrame(data, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a DataFrame, an array or a list: {error}") from error
-
-
-def _column(cells: pd.Series) -> pa.ChunkedArray:
-    if isinstance(cells.dtype, pd.SparseDtype):
-        cells = cells.sparse.to_dense()
-    elif isinstance(cells.dtype, pd.PeriodDtype):
-        cells = cells.dt.to_timestamp()
-    elif isinstance(cells.dtype, pd.CategoricalDtype):
-        return pa.chunked_array(_column(cells.astype(object).astype(str))).dictionary_encode()
-    try:
-        array = pa.array(cells, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
-        array = pa.array(cells.astype(str), from_pandas=True)
-    return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])

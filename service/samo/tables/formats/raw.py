@@ -40,6 +40,7 @@ class RawTable:
     skipped: dict[str, Sequence[int]] = field(default_factory=dict)
     """The numbers of the lines that are neither names nor data, by reason."""
     notices: list[Notice] = field(default_factory=list)
+    from_file: bool = True
 
 
 class Body(NamedTuple):
