@@ -24,6 +24,8 @@ class Linear(Learner):
     first_c: float = 0.04
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
+        self.coefficients_: Singles
+        self.intercepts_: Singles
         model, least = self._model(rows), math.inf
         for step in range(_PATH_LENGTH):
             self._solve(model.set_params(C=self.first_c * _PATH_STEP**step), rows)
@@ -51,8 +53,8 @@ class Linear(Learner):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(rows.X, rows.y, rows.weights)
         # A class whose rows all weigh nothing is unknown to the solver.
-        self.coefficients_: Singles = np.zeros((rows.X.shape[1], rows.classes), np.float32)
-        self.intercepts_: Singles = np.full(rows.classes, _ABSENT, np.float32)
+        self.coefficients_ = np.zeros((rows.X.shape[1], rows.classes), np.float32)
+        self.intercepts_ = np.full(rows.classes, _ABSENT, np.float32)
         self.coefficients_[:, model.classes_] = both_sides(model.coef_.T)
         self.intercepts_[model.classes_] = both_sides(model.intercept_[None])[0]
 

@@ -152,9 +152,9 @@ class _Adam:
 def _orthogonalised(matrix: Singles) -> Singles:
     """With its larger singular values brought near 1, by three Newton-Schulz steps."""
     if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
+        return np.asarray(_orthogonalised(matrix.T).T)
     matrix = matrix / (np.linalg.norm(matrix) + 1e-20)
     for _ in range(3):
         square = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * square @ square - 4.775 * square) @ matrix
-    return matrix
+    return np.asarray(matrix)
