@@ -280,9 +280,7 @@ def test_workbook_with_several_sheets(read, base):
     [
         ("", "empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
-        ('[{"a": 1, "y": 2}]', "JSON"),
         ("[[1, 2], [3, 4]]", "JSON"),
-        ("1 1:0.5 2:3\n0 1:0.25 2:4\n", "LIBSVM"),
         ("INSERT INTO t VALUES (1, 'p');\n", "SQL"),
         ("y\n1\n0\n", "only one column"),
         ("a,b,y\n1,2,p\n1,2,3,q\n4,5,p\n", "Line 3 has 4 values"),

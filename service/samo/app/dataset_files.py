@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samo.errors import InputError
+from samo.tables.formats.suffixes import TABLE_SUFFIXES, is_table_name, without_suffixes
 
 _MANIFEST = "manifest.csv"
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".arff", ".parquet", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,7 @@ def find_dataset_files(paths: Iterable[Path], family: str | None = None) -> list
 
 
 def dataset_name(file_name: str) -> str:
-    unzipped = _unzipped(Path(file_name))
-    return unzipped.stem if unzipped.suffix.lower() in _TABLE_SUFFIXES else unzipped.name
+    return without_suffixes(file_name)
 
 
 def name_of(file: Path) -> str:
@@ -43,21 +42,17 @@ def name_of(file: Path) -> str:
     return os.fsencode(file.name).decode(errors="replace")
 
 
-def _unzipped(file: Path) -> Path:
-    return file.with_suffix("") if file.suffix.lower() == ".gz" else file
-
-
 def _tables_in(folder: Path) -> list[Path]:
     tables = sorted(
         file
         for file in folder.iterdir()
         if file.is_file()
-        and _unzipped(file).suffix.lower() in _TABLE_SUFFIXES
+        and is_table_name(file.name)
         and file.name != _MANIFEST
         and not file.name.startswith((".", "~$"))
     )
     if not tables:
-        raise InputError(f"{folder} has no file ending in {', '.join(_TABLE_SUFFIXES)}.")
+        raise InputError(f"{folder} has no file ending in {', '.join(TABLE_SUFFIXES)}.")
     return tables
 
 

@@ -80,7 +80,8 @@ with_reading = option_group(
     text=_columns("Read a column as free text."),
     categorical=_columns("Read a column's values as categories."),
     header=_switch("--header/--no-header", "Whether the first row holds names."),
-    sheet=_text("NAME", "The sheet of a workbook."),
+    sheet=_text("NAME", "The sheet of a workbook, or the file in a zip archive."),
+    encoding=_text("NAME", "The encoding of a text file, if the detected one is wrong."),
     decimal=_text(".|,", "The decimal mark, where 1,234 could be read both ways."),
     day_first=_switch("--day-first/--month-first", "How to read a date such as 01/02/2024."),
 )

@@ -18,6 +18,8 @@ _LOPSIDED = 0.8
 _DUPLICATE_SHARE = 0.02
 _LEAK_ROWS = 5_000
 _LEAK_ERRORS = 0.05
+_RARE_LEAK_ERRORS = 0.15
+_NEAR_PERFECT = 0.01
 
 # What to say about the columns with each finding. The others are only in the columns' report.
 _ADVICE = {
@@ -107,15 +109,21 @@ def _gives_away(values: Values, labels: Ints) -> bool:
     A measurement that separates the classes is no leak: some problems are easy.
     """
     sizes = np.bincount(labels)
+    guessing_errors = len(labels) - sizes.max()
+    if guessing_errors < _RARE_CLASS_ROWS:
+        return False
     if isinstance(values, pd.Categorical):
         groups = values.codes.astype(np.int64) + 1
+        few = groups.max() <= len(labels) / 5
     else:
         groups, distinct = pd.factorize(values, use_na_sentinel=False)
-        if len(distinct) > 2 * len(sizes):
-            groups = np.isnan(values).astype(np.int64)
-    guessing_errors = len(labels) - sizes.max()
-    if guessing_errors < _RARE_CLASS_ROWS or not 0 < groups.max() <= len(labels) / 5:
-        return False
+        few = len(distinct) <= min(2 * len(sizes), len(labels) / 5 + 1)
+    if not few:
+        # Among many values, one may stand for something else, as a gap or a 999 does.
+        usual = np.bincount(groups[labels != sizes.argmax()]).argmax()
+        groups = np.where(pd.isna(values), 2, groups == usual).astype(np.int64)
     pairs = np.bincount(groups * len(sizes) + labels, minlength=(groups.max() + 1) * len(sizes))
     errors = len(labels) - pairs.reshape(-1, len(sizes)).max(axis=1).sum()
-    return bool(errors <= _LEAK_ERRORS * guessing_errors)
+    # A rare class is given away long before all but a twentieth of it is.
+    for_rare = min(_RARE_LEAK_ERRORS * guessing_errors, _NEAR_PERFECT * len(labels))
+    return bool(errors <= max(_LEAK_ERRORS * guessing_errors, for_rare))

@@ -114,7 +114,7 @@ class ColumnReader:
         if numbers.dates:
             findings["time_column"] = "used as a number of days"
         elif not keep:
-            verdict = serial_verdict(values, self.labels, self.dropped_rows)
+            verdict = serial_verdict(values, self.labels, self.dropped_rows, name)
             if verdict == "certain" or (index and is_index(values)):
                 return Column(name, "identifier", None, {"identifier": "numbers the rows"})
             if verdict:

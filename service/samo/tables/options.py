@@ -1,8 +1,10 @@
 """What the user says about a table, and how large a table may be."""
 
+import codecs
+import io
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, PositiveInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, PositiveInt
 
 from samo.errors import LimitError
 
@@ -24,6 +26,17 @@ def comma_separated(names: object) -> object:
     return tuple(dict.fromkeys(filter(None, words)))
 
 
+def _text_encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+        known = codecs.lookup(name).name not in ("idna", "punycode", "undefined")  # not for files
+    except (LookupError, ValueError):
+        known = False
+    if not known:
+        raise ValueError("There is no such encoding. Try utf-8, windows-1252 or shift_jis")
+    return name
+
+
 Columns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
@@ -43,7 +56,9 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     header: bool | None = None
     """Whether the first row holds names. By default the rows decide."""
     sheet: str | None = None
-    """The sheet of a workbook. By default the one with the table."""
+    """The sheet of a workbook, or the file in a zip archive. By default the one with the table."""
+    encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
+    """The encoding of a text file, such as windows-1250. By default it is detected."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, for a file in which 1,234 or 1.234 could be read both ways."""
     day_first: bool | None = None

@@ -6,7 +6,7 @@ from samo.tables.report import Kind
 
 
 class ColumnPreview(BaseModel, frozen=True):
-    """Judged without a target, so the report of an answer has the last word."""
+    """Judged as a run would judge it. Until the target is known, an identifier is a guess."""
 
     name: str
     key: str = Field(description="What to call it in `target`, `exclude` and the other options")
@@ -21,4 +21,6 @@ class Preview(BaseModel, frozen=True):
     rows: int
     target: str | None = Field(description="The key of the target, if there is no doubt")
     columns: list[ColumnPreview]
-    sheets: list[str] = Field(description="Those of a workbook")
+    sheets: list[str] = Field(description="The visible sheets of a workbook")
+    sheet: str | None = Field(description="The one shown, or the file taken from a zip archive")
+    encoding: str | None = Field(description="How the file's bytes were read as text")

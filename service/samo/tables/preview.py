@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
 
 from samo.errors import InputError
 from samo.tables.cells.levels import Levels
@@ -15,6 +14,7 @@ from samo.tables.formats.files import read_file
 from samo.tables.names import begins_with_index, distinct_names
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.outline import ColumnPreview, Preview
+from samo.tables.reading import choose_rows
 from samo.tables.target import choose_target, could_be_classes
 
 _EXAMPLES, _EXAMPLE_ROWS, _EXAMPLE_LENGTH = 3, 100, 40
@@ -27,9 +27,15 @@ def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
     if not rows:
         raise InputError("The table has a header but no rows.")
     names, repeats = distinct_names(raw.names), Counter(raw.names)
-    reader = ColumnReader(np.zeros(rows, np.int64), 0, raw.decimal, options.day_first)
+    target, kept, labels = None, np.arange(rows), np.zeros(rows, np.int64)
+    with suppress(InputError):
+        target = choose_target(raw, names, options, set())
+        kept, _ = choose_rows(raw, target, names[target])
+        labels = Levels.of(raw.columns[target].take(kept)).codes
+    reader = ColumnReader(labels, rows - len(kept), raw.decimal, options.day_first)
 
     def column(at: int, cells: pa.ChunkedArray) -> ColumnPreview:
+        cells = cells if len(kept) == rows else cells.take(kept)
         try:
             read = reader.read(names[at], cells, index=at == 0 and begins_with_index(raw.names))
             facts = dict(read.report())
@@ -44,10 +50,14 @@ def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
         )
 
     columns = [column(at, cells) for at, cells in enumerate(raw.columns)]
-    target = None
-    with suppress(InputError):
-        target = columns[choose_target(raw, names, options, set())].key
-    return Preview(rows=rows, target=target, columns=columns, sheets=_sheets(path))
+    return Preview(
+        rows=rows,
+        target=None if target is None else columns[target].key,
+        columns=columns,
+        sheets=list(raw.sheets),
+        sheet=raw.sheet,
+        encoding=raw.encoding,
+    )
 
 
 def _examples(cells: pa.ChunkedArray) -> list[str]:
@@ -56,13 +66,4 @@ def _examples(cells: pa.ChunkedArray) -> list[str]:
         if pa.types.is_floating(cells.type):
             return [f"{float(text):.9g}" for text in texts]
         return [text[:_EXAMPLE_LENGTH] for text in texts]
-    return []
-
-
-def _sheets(path: Path) -> list[str]:
-    with path.open("rb") as stream:
-        if stream.read(2) == b"PK":
-            stream.seek(0)
-            with suppress(CalamineError), CalamineWorkbook.from_filelike(stream) as workbook:
-                return workbook.sheet_names
     return []

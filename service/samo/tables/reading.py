@@ -86,7 +86,7 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     target = choose_target(raw, names, options, exclude)
     if clash := exclude & {target, *keep, *text}:
         raise InputError(f"{quoted(names[min(clash)])} cannot be both used and excluded.")
-    rows, dropped = _choose_rows(raw, target, names[target])
+    rows, dropped = choose_rows(raw, target, names[target])
 
     def cells(position: int) -> pa.ChunkedArray:
         column = raw.columns[position]
@@ -126,6 +126,8 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         class_counts=counts,
         columns=tuple(column.report() for column in columns),
         dropped_rows=dropped,
+        sheet=raw.sheet,
+        encoding=raw.encoding,
     )
     warnings = (
         *leak_notices(used, labels),
@@ -157,7 +159,7 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     )
 
 
-def _choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:
+def choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[DroppedRows, ...]]:
     try:
         labels = Levels.of(raw.columns[target])
     except InputError as error:

@@ -35,3 +35,7 @@ class TableReport(BaseModel, frozen=True):
     class_counts: dict[str, int]
     columns: tuple[ColumnReport, ...]
     dropped_rows: tuple[DroppedRows, ...] = ()
+    sheet: str | None = None
+    """The sheet of a workbook, or the file in a zip archive, that was read."""
+    encoding: str | None = None
+    """How the file's bytes were read as text."""

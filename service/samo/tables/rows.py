@@ -15,8 +15,9 @@ from samo.errors import InputError
 from samo.tables.cells.levels import PADDING, Levels
 from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.formats.raw import RawTable
+from samo.tables.notes import labelled_notes
 
-EMPTY = "empty"
+EMPTY, HEADERS, TOTALS, NOTES = "empty", "repeats the header", "totals", "title or note"
 
 _FOOTER_ROWS = 10
 _MOST_SUBTOTALS = 1000
@@ -45,13 +46,25 @@ def rows_to_drop(raw: RawTable, target: int, labels: Levels) -> dict[str, Ints]:
     ordinary = labels.codes >= 0
     totals = totals[ordinary[totals]]
     ordinary[headers] = ordinary[totals] = False
+    asides = labelled_notes(raw, target, labels)
+    asides = asides[ordinary[asides]]
     alone = labels.spread(labels.counts == 1, 0).astype(bool)
-    summaries, notes = _footer(raw, target, np.flatnonzero(ordinary), alone, numbers)
+    ordinary[asides] = False
+    summaries = _summaries(raw, target, np.flatnonzero(ordinary), alone, numbers)
+    below = asides > np.flatnonzero(ordinary).max(initial=-1)
     return dropped | {
-        "repeats the header": headers,
-        "totals": np.union1d(totals, summaries),
-        "note below the table": notes,
+        HEADERS: headers,
+        TOTALS: np.union1d(totals, summaries),
+        NOTES: asides[~below],
+        "note below the table": asides[below],
     }
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def captioned_totals(raw: RawTable) -> Ints:
+    """The totals that show themselves without a label: they are called so, and they add up."""
+    called = _called_total(raw)
+    return _subtotals(called, lambda: list(_numbers(raw, called).values()))
 
 
 def _filled_cells(raw: RawTable, rows: Ints) -> Ints:
@@ -97,18 +110,17 @@ def _subtotals(called: Bools, numbers: Callable[[], list[Floats]]) -> Ints:
     return rows if (2 * agreeing > given).all() else rows[:0]
 
 
-def _footer(
+def _summaries(
     raw: RawTable, target: int, rows: Ints, alone: Bools, numbers: Callable[[], dict[int, Floats]]
-) -> tuple[Ints, Ints]:
-    """Summaries and notes, which look like one-row classes at the end of the table."""
+) -> Ints:
+    """Totals and statistics, which look like one-row classes at the end of the table."""
     last = rows[-_FOOTER_ROWS:]
     odd = takewhile(lambda row: alone[row] or _captions(raw, row, _STATISTIC), last[::-1])
     suspects = np.fromiter(odd, np.int64)[::-1]
     if len(rows) - len(suspects) < 3:
-        return rows[:0], rows[:0]
-    notes = alone[suspects] & (_filled_cells(raw, suspects) == 1) & (target == 0)
+        return rows[:0]
     summaries: list[int] = []
-    for row in suspects[~notes]:
+    for row in suspects:
         # One mean or total vouches for the Min, Max and SD below it.
         if summaries and _captions(raw, row, _STATISTIC):
             summaries.append(row)
@@ -116,7 +128,7 @@ def _footer(
             above = rows[(rows < row) & ~np.isin(rows, summaries)]
             if _summarises(raw, target, row, above, numbers(), alone=alone[row]):
                 summaries.append(row)
-    return np.array(summaries, np.int64), suspects[notes]
+    return np.array(summaries, np.int64)
 
 
 def _numbers(raw: RawTable, called: Bools) -> dict[int, Floats]:

@@ -1,5 +1,6 @@
 """Tells numbers that name the rows from numbers that measure them, whatever the rows' order."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,8 @@ _FEWEST_WITH_GAPS = 30
 _EXPECTED_REPEATS = 7
 _TIGHT = 1.2
 _BLOCKY = 0.2
+_LONG_CODE = 10**7
+_CALLED_ID = re.compile(r"(?:^|[\W_])(?i:id)$|[a-z]I[Dd]$")
 
 
 def is_index(values: Floats) -> bool:
@@ -24,18 +27,27 @@ def is_index(values: Floats) -> bool:
 
 
 def serial_verdict(
-    values: Floats, labels: Ints, dropped_rows: int
+    values: Floats, labels: Ints, dropped_rows: int, name: str
 ) -> Literal["certain", "possible"] | None:
-    """Serials are whole numbers that never repeat, in a range so tight that measurements would."""
+    """Serials are whole numbers that never repeat, with a second sign that they measure nothing.
+
+    That is a name such as RespondentID, a range in which measurements would repeat, or many
+    digits that were given out one class after another.
+    """
     known = ~np.isnan(values)
     rows = int(known.sum())
-    span = float(np.fmax.reduce(values)) - float(np.fmin.reduce(values)) + 1
-    widest = max(2 * rows, rows**2 / (2 * _EXPECTED_REPEATS))
-    if not max(_FEWEST, 0.9 * len(values)) <= rows <= span <= widest:
+    lowest = float(np.fmin.reduce(values))
+    span = float(np.fmax.reduce(values)) - lowest + 1
+    close = rows <= span <= max(2 * rows, rows**2 / (2 * _EXPECTED_REPEATS))
+    long = lowest >= max(_LONG_CODE, span)
+    called = bool(_CALLED_ID.search(name))
+    if rows < max(_FEWEST, 0.9 * len(values)) or not (close or long or called):
         return None
     values, labels = values[known], labels[known]
     if not (values == np.round(values)).all() or len(pd.unique(values)) < rows:
         return None
+    if called or (long and _in_blocks(values, labels)):
+        return "certain"
     if known.all() and span <= rows + dropped_rows:
         ranks = values.min() <= 1 + dropped_rows and _predicts(values, labels)
         return "possible" if ranks and not _in_blocks(values, labels) else "certain"

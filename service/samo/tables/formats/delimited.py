@@ -12,53 +12,57 @@ from typing import Literal
 from samo.errors import InputError
 from samo.tables.cells.numbers import MISSING, decimal_mark
 from samo.tables.formats.layout import HEAD_ROWS, find_layout
-from samo.tables.formats.raw import RawTable, gather, is_comment
+from samo.tables.formats.raw import Body, RawTable, Request, gather, is_comment
+from samo.tables.formats.regular import RegularReader
 from samo.tables.formats.text import LONGEST_LINE, TextFile
 from samo.tables.names import possible_labels
-from samo.tables.options import Limits, ReadOptions
 
 # On a tie the first wins: commas turn up inside numbers, and spaces inside anything.
 _SEPARATORS = ("\t", ";", "|", ",")
 _ALIGNED = {" ": re.compile(r"\t"), "  ": re.compile(r"\s{2,}|\t")}
-_DOCUMENT = re.compile(
-    r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*<(\?xml|!doctype|html)|%PDF|insert into |create table '
-    r"|[-+]?\d+( \d+:[-+\d.e]+)* \d+:-?\d+\.\d+( \d+:[-+\d.e]+)*\s*\n",
-    re.IGNORECASE,
-)
+_DOCUMENT = re.compile(r"\s*<(\?xml|!doctype|html)|%PDF|insert into |create table ", re.IGNORECASE)
 
 # The default is too small for a document in a cell.
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
-def read_delimited(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
+def read_delimited(file: TextFile, request: Request) -> Iterator[RawTable]:
     if _DOCUMENT.match(file.head):
-        raise InputError(
-            "The file is a JSON, XML, HTML, PDF, SQL or LIBSVM document. Save the table as CSV."
-        )
+        raise InputError("The file is an XML, HTML, PDF or SQL document. Save the table as CSV.")
+    options = request.options
     lines = [line[0] for line in islice(re.finditer(r".*\n|.+", file.head), 10 * HEAD_ROWS)]
     content = [at for at, line in enumerate(lines) if line.strip() and not is_comment(line)]
     content = content[:HEAD_ROWS] or [0]
-    declared = re.match(r"sep=(\S)\n", file.head)
-    separator = declared[1] if declared else _separator([lines[at] for at in content])
+    if declared := re.match(r"sep=(\S)\n", file.head):
+        separator = declared[1]
+    elif lines[content[0]].strip().strip('"') in request.known:
+        separator = "\t"  # New rows may have one column, whatever commas and spaces are in it.
+    else:
+        separator = _separator([lines[at] for at in content])
     quotes = separator != "\t" or not _has_stray_quotes(file, [lines[at] for at in content])
     lines = lines[: content[-1] + 1]
     head = list(_split(lines, separator, quotes=quotes))
-    limits.enforce(columns=max(len(row) for _, row in head))
-    layout = find_layout([row for _, row in head], options)
+    request.limits.enforce(columns=max(len(row) for _, row in head))
+    layout = find_layout([row for _, row in head], request)
     width, skip = len(layout.names), head[layout.start - 1][0] if layout.start else 0
     data = [row for _, row in head[layout.start :] if len(row) == width]
     shown = decimal_mark(list(islice(chain.from_iterable(data), 2000)))
     decimal = options.decimal or shown or ("." if separator == "," else None)
-    body = None
+
+    def carefully(lines: Iterable[str], done: int) -> Iterator[Body]:
+        rows = _split(lines, separator, done, strict=True, quotes=quotes)
+        if request.new_rows and width > 1:
+            rows = (row for row in rows if len(row[1]) > 1 or "".join(row[1]).strip())
+        return gather(rows, width)
+
     if quotes and separator.isascii() and separator not in _ALIGNED:
         plain = _numeric_columns(data, decimal) if decimal else set()
         numeric = plain - possible_labels(layout.names, options)
-        body = file.read_regular(skip, width, numeric, decimal or ".", delimiter=separator)
-    if body is None:
+        reader = RegularReader(file, request, skip, width, {"delimiter": separator})
+        yield from layout.tables(reader.bodies(numeric, decimal or ".", carefully), decimal)
+    else:
         with file.lines() as text:
-            rows = _split(islice(text, skip, None), separator, skip, strict=True, quotes=quotes)
-            body = gather(rows, width, limits)
-    return layout.table(body, decimal)
+            yield from layout.tables(carefully(islice(text, skip, None), skip), decimal)
 
 
 def _split(
@@ -95,9 +99,10 @@ def _has_stray_quotes(file: TextFile, head: list[str]) -> bool:
     A value that really runs over lines leaves its first or last line short of tabs.
     """
     with file.lines() as text:
-        unpaired = [line for line in text if '"' in line and line.count('"') % 2]
-    whole = {line.count("\t") for line in unpaired} == {mode(line.count("\t") for line in head)}
-    return whole and '"' not in head[0] and any('\t"' in f"\t{line}" for line in unpaired)
+        unpaired = (line for line in text if '"' in line and line.count('"') % 2)
+        seen = {(line.count("\t"), '\t"' in f"\t{line}") for line in unpaired}
+    whole = {tabs for tabs, _ in seen} == {mode(line.count("\t") for line in head)}
+    return whole and '"' not in head[0] and any(opens for _, opens in seen)
 
 
 def _separator(lines: list[str]) -> str:

@@ -1,38 +1,21 @@
-"""Sources that already have typed columns: Parquet, DataFrames and arrays."""
+"""Sources that already have typed columns: DataFrames and arrays."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
+import pyarrow as pa
 
 from samo.errors import InputError
 from samo.tables.cells.arrow import cells_of
-from samo.tables.formats.raw import RawTable, native_file
+from samo.tables.cells.values import is_untyped
+from samo.tables.formats.raw import RawTable
 from samo.tables.options import Limits
 
 
-def read_parquet(path: Path, limits: Limits) -> RawTable:
-    with native_file(path) as stream:
-        metadata = pq.read_metadata(stream)
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    sizes = [(group.num_rows, group.total_byte_size) for group in groups]
-    limits.enforce(
-        rows=sum(rows for rows, _ in sizes),
-        columns=metadata.num_columns,
-        bytes=sum(size for _, size in sizes),
-    )
-    # As dictionaries, strings count as declared categories, and repeats take no memory.
-    with native_file(path) as stream:
-        file = pq.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
-        table = file.read(use_threads=False)
-    table.validate(full=True)
-    names = table.column_names
-    # pandas stores an unnamed index as a column.
-    own = [at for at, name in enumerate(names) if not name.startswith("__index_level_")]
-    table = table.select(own)
-    return RawTable(table.column_names, table.columns, np.arange(len(table)) + 1)
+def declared(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Where a file has types, its strings are categories, even if they are spelt as digits."""
+    return cells.dictionary_encode() if is_untyped(cells) else cells
 
 
 def read_frame(frame: pd.DataFrame, limits: Limits) -> RawTable:

@@ -1,24 +1,47 @@
 """What every format is parsed into."""
 
-import os
 import re
+import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
-from samo.tables.options import Limits
+from samo.tables.cells.levels import PADDING
+from samo.tables.cells.values import is_untyped
+from samo.tables.options import Limits, ReadOptions
 from samo.tables.wording import counted, quoted
 
 _BATCH_CELLS = 200_000
 _FOOTNOTE = re.compile(r"\*|[^\W\d][\w ]*: |totals?\b", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[\t|]|[;,]\S")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a file is read for: to learn from, or as new rows for what was learnt."""
+
+    options: ReadOptions
+    limits: Limits
+    new_rows: bool = False
+    known: Sequence[str] = ()
+    """The training table's columns."""
+    numeric: frozenset[str] = frozenset()
+    """Those of them that hold numbers."""
+
+    @cached_property
+    def stream_limits(self) -> Limits:
+        """New rows pass through a batch at a time, so there may be any number of them."""
+        lifted = dict.fromkeys(("max_bytes", "max_rows", "max_cells"), sys.maxsize)
+        return self.limits.model_copy(update=lifted) if self.new_rows else self.limits
 
 
 @dataclass
@@ -40,6 +63,12 @@ class RawTable:
     skipped: dict[str, Sequence[int]] = field(default_factory=dict)
     """The numbers of the lines that are neither names nor data, by reason."""
     notices: list[Notice] = field(default_factory=list)
+    laid_out: bool = False
+    """Whether someone could have put notes and totals among the rows, as in a CSV file."""
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    """Those that could be read instead, and this one."""
     from_file: bool = True
 
 
@@ -51,35 +80,58 @@ class Body(NamedTuple):
     notes: Sequence[int] = ()
 
 
-def gather(rows: Iterable[tuple[int, list[str]]], width: int, limits: Limits) -> Body:
-    """Turns numbered rows into columns of text, in batches so that a limit stops it early."""
+def gather(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[Body]:
+    """Turns numbered rows into columns of text, in one batch or more."""
     numbers, notes = array("q"), array("q")
     batch: list[str] = []
-    chunks = []
     misfit = None
     for number, cells in rows:
         if len(cells) != width and not "".join(cells[width if len(cells) > width else 0 :]).strip():
             cells = (cells + [""] * width)[:width]
         if len(cells) != width:
-            if not is_comment(cells[0]):
+            if not is_comment(cells[0]) and not (len(cells) < width and is_prose(cells)):
                 misfit = misfit or _misfit(number, cells, width)
                 if len(cells) > 1 and not _FOOTNOTE.match(cells[0]):
                     raise misfit
             notes.append(number)
-            limits.enforce(rows=len(notes))
-            continue
-        # A line of mere text is a footnote only if no row follows it.
-        if misfit and any(cells):
+        # What could be a broken row is a footnote only if no row follows it.
+        elif misfit and any(cells):
             raise misfit
-        numbers.append(number)
-        batch += cells
-        if len(batch) >= max(_BATCH_CELLS, 200 * width):
-            limits.enforce(rows=len(numbers), columns=width)
-            chunks.append(_by_column(batch, width))
-            batch = []
-    chunks.append(_by_column(batch, width))
-    columns = [pa.chunked_array(column) for column in zip(*chunks, strict=True)]
-    return Body(columns, np.array(numbers, np.int64), notes)
+        else:
+            numbers.append(number)
+            batch += cells
+        if len(batch) + len(notes) >= max(_BATCH_CELLS, 200 * width):
+            yield _body(batch, width, numbers, notes)
+            batch, numbers, notes = [], array("q"), array("q")
+    yield _body(batch, width, numbers, notes)
+
+
+def is_prose(cells: Sequence[str]) -> bool:
+    """Whether a line that is short of values is a title or a note, and not a broken row."""
+    if any(_SEPARATOR.search(cell) or re.fullmatch(r"[\W\d]+", cell) for cell in cells):
+        return False
+    words = len(cells[0].split())
+    return bool(_FOOTNOTE.match(cells[0])) or words > min(len(cells), 2)
+
+
+def empty_rows(columns: Sequence[pa.ChunkedArray]) -> Ints:
+    rows = np.arange(len(columns[0]))
+    for cells in columns:
+        if len(rows) and is_untyped(cells):
+            text = pc.utf8_trim(cells.take(rows), PADDING).fill_null("")
+            rows = rows[np.asarray(pc.equal(text, ""))]
+        elif len(rows):
+            rows = rows[np.asarray(cells.take(rows).is_null())]
+    return rows
+
+
+def unusable(rows: int) -> pa.ChunkedArray:
+    """Stands for a column of lists or records."""
+    return pa.chunked_array([pa.nulls(rows, pa.list_(pa.null()))])
+
+
+def spelt(value: object) -> str:
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def is_comment(start: str) -> bool:
@@ -87,9 +139,10 @@ def is_comment(start: str) -> bool:
     return start == "#" or start.startswith(("# ", "##"))
 
 
-def _by_column(cells: list[str], width: int) -> list[pa.Array]:
-    text = pa.array(cells, pa.string())
-    return [text.take(np.arange(column, len(text), width)) for column in range(width)]
+def _body(cells: list[str], width: int, numbers: Sequence[int], notes: Sequence[int]) -> Body:
+    text = pa.chunked_array([pa.array(cells, pa.string())])
+    columns = [text.take(np.arange(column, len(text), width)) for column in range(width)]
+    return Body(columns, np.array(numbers, np.int64), notes)
 
 
 def _misfit(number: int, cells: list[str], width: int) -> InputError:
@@ -98,8 +151,3 @@ def _misfit(number: int, cells: list[str], width: int) -> InputError:
         f"{quoted(','.join(cells))}. Complete or remove the line, and put quotes around any "
         "value that contains the separator."
     )
-
-
-def native_file(path: Path) -> pa.OSFile:
-    """Given a path, Arrow would insist that it is UTF-8."""
-    return pa.OSFile(os.fsencode(path))

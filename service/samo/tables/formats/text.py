@@ -1,104 +1,72 @@
-"""A text file, plain or gzipped, that can be streamed as often as needed."""
+"""A text file that can be streamed as often as needed."""
 
-import gzip
+import codecs
 import io
-import math
 import re
-from collections.abc import Collection
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from charset_normalizer import from_bytes
-from pyarrow import csv
+import chardet
 
-from samo.errors import InputError, LimitError
-from samo.tables.cells.numbers import MISSING
-from samo.tables.formats.raw import Body, native_file
-from samo.tables.options import Limits
+from samo.errors import InputError
+from samo.notices import Notice
+from samo.tables.formats.raw import Request
+from samo.tables.formats.source import Source
 
 LONGEST_LINE = 2**24
+UNKNOWN_FORMAT = (
+    "The file is not a table in a known format. Save it as CSV, Parquet, xlsx or JSON Lines."
+)
 
-_BLOCK = 2**20
 _HEAD = 2**22
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+_WORD = re.compile(rb"(?:[\x81-\xfe]\d[\x81-\xfe]\d|[@-\xff])+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-# Cells that Arrow may have split wrongly: a quote that runs over lines, or one that it missed.
-_SUSPECT = r'[\r\n]|^\s+["\']|^"'
 
 
 class TextFile:
-    def __init__(self, path: Path, limits: Limits, *, gzipped: bool) -> None:
-        self._path, self._limits, self._gzipped = path, limits, gzipped
-        # Bytes are hardly ever valid UTF-8 by chance, however unlike prose a table looks.
-        matches = from_bytes(self._beyond_ascii(), cp_isolation=_ENCODINGS, threshold=math.inf)
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        self._encoding = match.encoding if match else "ascii"
-        with self.lines() as lines:
-            self.head = lines.read(_HEAD) if match else ""
-        if not match or len(_CONTROL.findall(self.head, 0, 1000)) > len(self.head[:1000]) / 20:
-            raise InputError(
-                "The file is not a table in a known format or encoding. "
-                "Save it as CSV in UTF-8, or as ARFF, Parquet or xlsx."
-            )
+    def __init__(self, source: Source, request: Request) -> None:
+        self.source, self.longest_line = source, 0
+        sample, unbroken = b"", 0
+        for block in source.blocks(request.stream_limits):
+            unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
+            self.longest_line = max(self.longest_line, unbroken)
+            sample = sample or (b"" if block.isascii() else block)
+        given = request.options.encoding
+        self.encoding = codecs.lookup(given or _encoding_of(sample)).name.removesuffix("-sig")
+        self.notices = [] if given or self.encoding.startswith("utf") else [self._guessed()]
+        with self.lines(errors="replace") as lines:
+            self.head = lines.read(_HEAD)
+        if len(_CONTROL.findall(self.head, 0, 1000)) > len(self.head[:1000]) / 20:
+            raise InputError(f"{UNKNOWN_FORMAT} If it is text, name its `encoding`.")
         if not self.head.strip():
             raise InputError("The file is empty.")
 
-    def lines(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self._bytes(), self._encoding.replace("utf_8", "utf_8_sig"))
+    @contextmanager
+    def lines(self, errors: str = "strict") -> Iterator[io.TextIOWrapper]:
+        codec = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        try:
+            with self.source.open() as stream, io.TextIOWrapper(stream, codec, errors) as text:
+                yield text
+        except UnicodeError as error:
+            raise InputError(
+                f"The file is not all in {self.encoding}. Name its `encoding`, or save it as UTF-8."
+            ) from error
 
-    def read_regular(
-        self, skip: int, width: int, numeric: Collection[int], decimal: str, **dialect: str
-    ) -> Body | None:
-        """The columns and row numbers at compiled speed, or None if any line needs more care."""
-        for numbers in (numeric, ()) if numeric else ((),):
-            types = {str(at): pa.float64() if at in numbers else pa.string() for at in range(width)}
-            with suppress(pa.ArrowInvalid):
-                table = self._read_as(types, skip, decimal, dialect)
-                chunks = [c for text in table if text.type == pa.string() for c in text.chunks]
-                suspects = pc.match_substring_regex(pa.chunked_array(chunks, pa.string()), _SUSPECT)
-                if pc.any(suspects).as_py():
-                    return None
-                return Body(table.columns, np.arange(len(table)) + skip + 1)
-        return None
+    def _guessed(self) -> Notice:
+        message = f"Read as {self.encoding}. If names or labels look garbled, set `encoding`."
+        return Notice(code="guessed_encoding", message=message)
 
-    def _read_as(
-        self, types: dict[str, pa.DataType], skip: int, decimal: str, dialect: dict[str, str]
-    ) -> pa.Table:
-        reading = csv.ReadOptions(
-            column_names=list(types),
-            skip_rows=skip,
-            encoding=self._encoding,
-            block_size=max(_BLOCK, 2000 * len(types)),
-            use_threads=False,
-        )
-        parsing = csv.ParseOptions(ignore_empty_lines=False, **dialect)
-        converting = csv.ConvertOptions(
-            column_types=types, null_values=MISSING, decimal_point=decimal
-        )
-        batches, rows = [], 0
-        stream = pa.input_stream(native_file(self._path), "gzip" if self._gzipped else None)
-        with stream, csv.open_csv(stream, reading, parsing, converting) as reader:
-            for batch in reader:
-                batches.append(batch)
-                rows += len(batch)
-                self._limits.enforce(rows=rows, columns=len(types))
-            return pa.Table.from_batches(batches, reader.schema)
 
-    def _bytes(self) -> gzip.GzipFile | io.BufferedReader:
-        return gzip.GzipFile(self._path) if self._gzipped else self._path.open("rb")
+def _encoding_of(sample: bytes) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(_words(sample), encoding_era=era, prefer_superset=True)
+    if not found["encoding"]:
+        raise InputError(UNKNOWN_FORMAT)
+    return found["encoding"]
 
-    def _beyond_ascii(self) -> bytes:
-        """Measures the unpacked file, keeping the blocks that say something of its encoding."""
-        blocks, unbroken = [], 0
-        with self._bytes() as stream:
-            while block := stream.read(_BLOCK):
-                self._limits.enforce(bytes=stream.tell())
-                unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
-                if unbroken > LONGEST_LINE:
-                    raise LimitError(f"A line is longer than the limit of {LONGEST_LINE:,} bytes.")
-                if not block.isascii():
-                    blocks.append(block)
-        return b"".join(blocks)
+
+def _words(sample: bytes) -> bytes:
+    """The detector expects prose: figures and repeated labels would drown the evidence."""
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return sample  # It cannot be cut into words byte by byte.
+    return b" ".join(dict.fromkeys(word for word in _WORD.findall(sample) if not word.isascii()))

@@ -1,7 +1,7 @@
 """ARFF, dense or sparse, and its dialect KEEL."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samo.errors import InputError
-from samo.tables.formats.raw import RawTable, gather
+from samo.notices import Notice
+from samo.tables.formats.raw import Body, RawTable, Request, gather
+from samo.tables.formats.regular import SUSPECT, RegularReader
 from samo.tables.formats.text import TextFile
 from samo.tables.names import find, possible_labels
-from samo.tables.options import Limits, ReadOptions
+from samo.tables.options import Limits
 from samo.tables.wording import quoted
 
 _VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -23,43 +25,67 @@ _ATTRIBUTE = re.compile(
     rf"@attribute\s+({_VALUE}|[^\s{{]+)\s*(\{{.*\}}|(?:numeric|real|integer|string|date)\b.*)",
     re.IGNORECASE,
 )
-_JAVA_DATE = {"yyyy": "%Y", "yy": "%y", "MMM": "%b", "MM": "%m", "dd": "%d"}
-_JAVA_DATE |= {"HH": "%H", "mm": "%M", "ss": "%S", "'": ""}
+_CODE = re.compile(rf"(?:(?<![^\s,{{])(?:{_VALUE})|[^%])*+")
+_TOKEN = re.compile(rf"{_VALUE}|[^\s,]+")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[-+.\deE]+\s*\}$")
+_SUSPECT = rf"{SUSPECT}|%|^\s*\{{|\}}\s*$"
+# Java's letters, by how often they are repeated.
+_JAVA_DATE = {"yy": "%y", "y+": "%Y", "M{4,}": "%B", "MMM": "%b", "MM?": "%m", "d+": "%d"}
+_JAVA_DATE |= {"D+": "%j", "E{4,}": "%A", "E+": "%a", "H+": "%H", "h+": "%I", "a+": "%p"}
+_JAVA_DATE |= {"m+": "%M", "s+": "%S", "S+": "%f", "Z+|X+": "%z", "z+": "%Z"}
 
 
 def is_arff(head: str) -> bool:
     return bool(re.match(r"(?:\s|[%#].*+)*+@(relation|attribute)\s", head, re.IGNORECASE))
 
 
-def read_arff(file: TextFile, options: ReadOptions, limits: Limits) -> RawTable:
+def read_arff(file: TextFile, request: Request) -> Iterator[RawTable]:
     with file.lines() as text:
         lines = _content(text)
-        names, types, target, skip = _header(lines, limits)
+        names, types, target, skip = _header(lines, request.limits)
         sparse = next(lines, (0, ""))[1].startswith("{")
         if sparse:
-            limits.enforce(rows=1 + sum(1 for _ in lines), columns=len(names))
+            request.stream_limits.enforce(rows=1 + sum(1 for _ in lines), columns=len(names))
+    notices: list[Notice] = []
+
+    def carefully(text: Iterable[str], done: int) -> Iterator[Body]:
+        lines = _values_only(_content(text, done), types, notices)
+        return gather(_rows(lines, types, sparse=sparse), len(names))
+
     numeric = {at for at, kind in enumerate(types) if kind[0] in "nNrRiI"}
-    numeric -= possible_labels(names, options)
-    body = None
-    if not sparse:
-        body = file.read_regular(skip, len(names), numeric, ".", quote_char="'", escape_char="\\")
-    if body is None or _has_comments(body.columns[0]):
-        with file.lines() as text:
-            lines = (line for line in _content(text) if line[0] > skip)
-            body = gather(_rows(lines, types, sparse=sparse), len(names), limits)
-    columns = [_declared(cells, kind) for cells, kind in zip(body.columns, types, strict=True)]
-    return RawTable(names, columns, body.row_numbers, target, decimal=".")
+    numeric -= possible_labels(names, request.options)
+    dialect = {"quote_char": "'", "escape_char": "\\"}
+    reader = RegularReader(file, request, skip, len(names), dialect, _SUSPECT)
+    for body in reader.bodies(numeric, ".", carefully):
+        columns = [_declared(cells, kind) for cells, kind in zip(body.columns, types, strict=True)]
+        yield RawTable(names, columns, body.row_numbers, target, ".", notices=notices[:1])
 
 
-def _content(text: Iterator[str]) -> Iterator[tuple[int, str]]:
-    lines = enumerate(map(str.strip, text), 1)
+def _content(text: Iterable[str], skipped: int = 0) -> Iterator[tuple[int, str]]:
+    lines = enumerate(map(str.strip, text), skipped + 1)
     return ((number, line) for number, line in lines if line and line[0] != "%")
 
 
-def _has_comments(first_column: pa.ChunkedArray) -> bool:
-    if first_column.type != pa.string():
-        return False
-    return bool(pc.any(pc.starts_with(first_column, "%")).as_py())
+def _uncommented(line: str) -> str:
+    return _CODE.match(line)[0].rstrip() if "%" in line else line  # type: ignore[index]
+
+
+def _values_only(
+    lines: Iterator[tuple[int, str]], types: list[str], notices: list[Notice]
+) -> Iterator[tuple[int, str]]:
+    """Without comments and weights, and with commas where Weka also takes tabs and spaces."""
+    # Weka would refuse {5%, 10%}, but then the sign is plainly no comment.
+    percentages = any(kind[0] == "{" and "}" not in _uncommented(kind) for kind in types)
+    for number, line in lines:
+        line = re.sub(r"\s%.*", "", line) if percentages else _uncommented(line)
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            line = line[: weight.start()]
+            message = "The rows have weights, which were ignored: each row counts once."
+            notices[:] = notices or [Notice(code="ignored_weights", message=message)]
+        spaced = (" " in line or "\t" in line) and not line.startswith("{")
+        if spaced and len(values := _TOKEN.findall(line)) == len(types):
+            line = ",".join(values)
+        yield number, line.rstrip(", \t")
 
 
 def _header(
@@ -82,7 +108,7 @@ def _header(
             limits.enforce(columns=len(names))
         elif keyword.lower() in ("@output", "@outputs") and rest and "," not in rest[0]:
             target = find(_unquoted(rest[0]), names)
-        elif keyword.lower() == "@data" and names:
+        elif re.match(r"@data\b", keyword, re.IGNORECASE) and names:
             return names, types, target, number
     raise InputError("The ARFF file has no @data line after its attributes. Is it complete?")
 
@@ -96,7 +122,7 @@ def _rows(
     def data() -> Iterator[str]:
         nonlocal number, line
         for number, line in lines:  # noqa: B007
-            yield line.rstrip(", \t")
+            yield line
 
     header = ["@relation r", *(f"@attribute a{at} string" for at in range(len(types))), "@data"]
     omitted = [_omitted_value(kind) for kind in types]
@@ -116,7 +142,7 @@ def _rows(
 
 def _omitted_value(kind: str) -> str:
     """A sparse row leaves out zeros, and the zero of a nominal attribute is its first value."""
-    first = re.match(rf"\{{\s*({_VALUE}|[^,}}]*)", kind)
+    first = re.match(rf"\{{\s*({_VALUE}|[^,\t}}]*)", kind)
     return _unquoted(first[1].strip()) if first else "0"
 
 
@@ -124,13 +150,20 @@ def _declared(cells: pa.ChunkedArray, kind: str) -> pa.ChunkedArray:
     if kind[0] in "{sS":
         return pc.replace_substring(cells, "<null>", "?").dictionary_encode()
     if kind[0] in "dD":
-        pattern = _unquoted(kind[4:].strip())
-        pattern = re.sub("|".join(_JAVA_DATE), lambda part: _JAVA_DATE[part[0]], pattern)
+        java = _unquoted(_uncommented(kind[4:].strip()))
+        pattern = re.sub(r"'([^']*)'|([A-Za-z])\2*", _directive, java)
         # Without a pattern that fits, the usual spellings are tried later.
         with suppress(ValueError, re.error):
             text = cells.to_pandas().str.strip().replace("?", None)
-            return pa.chunked_array([pd.to_datetime(text, format=pattern or "ISO8601")])
+            times = pd.to_datetime(text, format=pattern or "ISO8601", utc=True)
+            return pa.chunked_array([times.dt.tz_localize(None).dt.as_unit("us")])
     return cells
+
+
+def _directive(part: re.Match[str]) -> str:
+    if part[1] is not None:
+        return part[1] or "'"
+    return next((ours for java, ours in _JAVA_DATE.items() if re.fullmatch(java, part[0])), part[0])
 
 
 def _unquoted(text: str) -> str:
