@@ -11,6 +11,7 @@ from samo.tables.formats import columnar, raw, regular
 from samo.tables.formats.batches import read_batches
 from samo.tables.names import distinct_names
 from samo.tables.options import Limits, ReadOptions
+from samo.tables.reading import table_from_frame
 from tests.tables.exports import EXPORTS, WORDS, csv, libsvm, survey, xlsx
 
 
@@ -24,6 +25,11 @@ def batches(tmp_path):
     return batches
 
 
+@pytest.fixture(scope="module")
+def clean():
+    return table_from_frame(survey(), ReadOptions(target="y"))
+
+
 def column(parts, name):
     at = distinct_names(parts[0].names).index(name)
     return [cell for part in parts for cell in part.columns[at].to_pylist()]
@@ -31,12 +37,10 @@ def column(parts, name):
 
 @pytest.mark.parametrize("form", EXPORTS)
 @pytest.mark.parametrize(("rows", "labelled"), [(60, True), (60, False), (1, False)])
-def test_every_export(batches, form, rows, labelled):
+def test_every_export(batches, clean, form, rows, labelled):
     frame = survey(rows) if labelled else survey(rows).drop(columns="y")
-    parts = batches(EXPORTS[form](frame))
-    assert column(parts, "city") == frame.city.tolist()
-    for name in "ab":
-        assert list(map(float, column(parts, name))) == frame[name].tolist()
+    cells = [clean.schema.transform(part).cells for part in batches(EXPORTS[form](frame))]
+    np.testing.assert_equal(np.concatenate(cells), clean.dataset.inputs.cells[:rows])
 
 
 @pytest.mark.parametrize("encoding", WORDS)
@@ -85,8 +89,8 @@ def test_one_column(batches):
 
 
 def test_words_are_no_header_if_training_had_none(batches):
-    parts = batches("red,round\n", ["column 1", "column 2", "column 3"], [])
-    assert column(parts, "column 2") == ["round"]
+    parts = batches("red,round\nblue,\n", ["", "", ""], [])
+    assert column(parts, "column 2") == ["round", ""]
 
 
 def test_numbers_as_names(batches):

@@ -31,7 +31,8 @@ def read_batches(
     They settle what a few rows cannot: the header, the sheet, and what is a note.
     Text, Parquet and Arrow are streamed, and may have any number of rows and bytes.
     """
-    parts = read_parts(path, Request(options, limits, True, known, frozenset(numeric)))
+    request = Request(options, limits, True, distinct_names(known), frozenset(numeric))
+    parts = read_parts(path, request)
     part = next(parts)
     measured = [at for at, name in enumerate(distinct_names(part.names)) if name in numeric]
     for following in parts:
