@@ -1,4 +1,4 @@
-"""Ranks nine classifiers for a table, from its meta-features."""
+"""Ranks classifiers for a table, and trains only those worth training."""
 
 import warnings
 from importlib import import_module

@@ -48,6 +48,7 @@ def _spare_other_files(out: Path) -> None:
 
 def studied(snapshot: Snapshot, design: Design) -> Snapshot:
     """The datasets that have scores for every target."""
+    snapshot = snapshot.with_datasets(each for each in snapshot.datasets if not each.is_noise)
     if not design.all_datasets:
         snapshot = paper_part(snapshot)
         if not snapshot.datasets:
