@@ -1,4 +1,4 @@
-"""Measures the race against cross-validating all nine, and against its deadline.
+"""Measures the race on set-aside tables: its regret on other folds, its cost and its deadline.
 
 python -m benchmarks.race CORPUS [--cache FOLDER]
 """
@@ -9,7 +9,8 @@ import json
 import multiprocessing
 import time
 from concurrent.futures import Future
-from functools import cache
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,15 +26,17 @@ from samo.execution.pool import LocalPool, use_one_thread
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import read_folder
 from samo.metabase.ranker import Plan
-from samo.metabase.snapshot import Snapshot
+from samo.metabase.snapshot import KnownDataset, Snapshot
 from samo.profiling.canonical import reference_sample
+from samo.ranking.evaluation import is_set_aside
 from samo.ranking.fitted import FittedEnsemble
-from samo.ranking.training import fit_fold, outer_folds, training_datasets
+from samo.ranking.training import fit_fold, training_datasets
 from samo.tables.dataset import Dataset
 from samo.tables.options import ReadOptions
 from samo.tables.reading import read_table
+from samo.tasks.classification import stratified_folds
 from samo.tasks.folds import shuffled
-from samo.tasks.task import FOLDS
+from samo.tasks.task import FOLDS, SEED
 
 PLAN = Plan(ants=6, iterations=3)
 FEWEST_ROWS = 2000
@@ -52,23 +55,21 @@ class InlinePool:
         return future
 
 
-class Strangers:
-    """Predicts each dataset with a model that never saw its family."""
+class Stranger:
+    """Predicts with a model that never saw a set-aside family."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.datasets = training_datasets(snapshot, PLAN.metric)
         self.known = {dataset.name: dataset for dataset in self.datasets}
-        self.folds = outer_folds(self.datasets)
-        self.fitted = cache(self._fit)
 
-    def _fit(self, fold: int) -> FittedEnsemble:
-        return fit_fold(self.datasets, self.folds[fold], PLAN)
+    @cached_property
+    def model(self) -> FittedEnsemble:
+        aside = np.array([is_set_aside(dataset.family) for dataset in self.datasets])
+        return fit_fold(self.datasets, (np.flatnonzero(~aside), np.flatnonzero(aside)), PLAN)
 
     def entrants(self, name: str) -> list[Entrant]:
-        row, known = list(self.known).index(name), self.known[name]
-        model = self.fitted(next(n for n, (_, test) in enumerate(self.folds) if row in test))
-        forecast = model.forecast_known([known])
-        seconds = model.describer.timing.seconds([known.features])[0]
+        forecast = self.model.forecast_known([self.known[name]])
+        seconds = self.model.describer.timing.seconds([self.known[name].features])[0]
         return [
             Entrant(NINE[at], float(forecast.expected[0, at]), float(seconds[at]))
             for at in np.argsort(-forecast.merits[0], kind="stable")
@@ -76,11 +77,12 @@ class Strangers:
 
 
 def draw(corpus: Path) -> list[str]:
-    """One large table of each family, in an order that only their names decide."""
+    """One large table of each set-aside family, in an order that only their names decide."""
     manifest = pd.read_csv(corpus / "manifest.csv").query(f"rows > {FEWEST_ROWS}")
     lots = manifest[["family", "name"]].map(lambda s: hashlib.sha256(f"0 {s}".encode()).hexdigest())
-    drawn = manifest.loc[lots.sort_values(["family", "name"]).index]
-    return drawn.drop_duplicates("family")["name"].tolist()
+    drawn = manifest.loc[lots.sort_values(["family", "name"]).index].drop_duplicates("family")
+    unseen = drawn[TUNING_TABLES:]
+    return unseen[unseen.family.map(is_set_aside)]["name"].tolist()
 
 
 def read(corpus: Path, name: str) -> Dataset:
@@ -88,55 +90,60 @@ def read(corpus: Path, name: str) -> Dataset:
 
 
 def run_race(dataset: Dataset, entrants: list[Entrant]) -> dict:
+    """On other folds than those of the meta-base, whose scores are to judge it."""
     with TemporaryDirectory() as folder:
         started = time.process_time()
-        referee = Referee(lay_out(shuffled(dataset), PLAN.metric, Path(folder)), entrants)
+        split = replace(shuffled(dataset), folds=stratified_folds(dataset.labels, seed=SEED + 1))
+        referee = Referee(lay_out(split, PLAN.metric, Path(folder)), entrants)
         standings = race(InlinePool(), referee)
     return {
         "predicted": entrants[0].candidate.name,
         "standings": standings.model_dump(mode="json"),
-        "reference_seconds": sum(
-            t.seconds for name in referee.references for t in referee.trials[name]
-        ),
+        "reference_seconds": sum(t.seconds for r in referee.references for t in referee.trials[r]),
         "process_seconds": time.process_time() - started,
     }
 
 
-def against_exhaustive(corpus: Path, strangers: Strangers, tables: int, folder: Path) -> None:
-    rows = []
-    for name in draw(corpus)[TUNING_TABLES:][:tables]:
+def judged(raced: dict, known: KnownDataset) -> dict:
+    scores, standings = known.scores[PLAN.metric], raced.pop("standings")
+    regret = {a: 100 * (max(scores.values()) - scores.get(a, min(scores.values()))) for a in PAPER}
+    results = pd.DataFrame(standings["results"]).set_index("algorithm")
+    finished = results[(results.folds == FOLDS) & results.index.isin(known.seconds)]
+    return raced | {
+        "winner": standings["winner"],
+        "regret": regret[standings["winner"]],
+        "predicted_regret": regret[raced["predicted"]],
+        "best_is_tied": min(regret[name] for name in results.index[results.tied]) == 0,
+        "finishers": len(finished),
+        "seconds": standings["cpu_seconds"],
+        "stored_seconds": FOLDS * sum(known.seconds.values()),
+        "finishers_here": finished.seconds.sum(),
+        "finishers_stored": sum(known.seconds[name] for name in finished.index),
+    }
+
+
+def against_exhaustive(corpus: Path, stranger: Stranger, tables: int, folder: Path) -> None:
+    rows = {}
+    for name in draw(corpus)[:tables]:
         if not (path := folder / f"{name}.json").exists():
-            raced = run_race(reference_sample(read(corpus, name)), strangers.entrants(name))
+            raced = run_race(reference_sample(read(corpus, name)), stranger.entrants(name))
             path.write_text(json.dumps(raced))
-        raced, known = json.loads(path.read_text()), strangers.known[name]
-        scores, standings = known.scores["accuracy"], raced.pop("standings")
-        best = max(scores, key=scores.get)
-        regret = {a: 100 * (scores[best] - scores.get(a, min(scores.values()))) for a in PAPER}
-        tied = [each["algorithm"] for each in standings["results"] if each["tied"]]
-        rows.append(
-            raced
-            | {
-                "name": name,
-                "winner": standings["winner"],
-                "regret": regret[standings["winner"]],
-                "predicted_regret": regret[raced["predicted"]],
-                "best_is_tied": min(regret[algorithm] for algorithm in tied) == 0,
-                "seconds": standings["cpu_seconds"],
-                "exhaustive_seconds": FOLDS * sum(known.seconds.values()),
-            }
-        )
-    table = pd.DataFrame(rows).set_index("name")
+        rows[name] = judged(json.loads(path.read_text()), stranger.known[name])
+    table = pd.DataFrame.from_dict(rows, orient="index")
     print(table.round(2).to_string())
     totals = table.sum(numeric_only=True)
-    share = totals / totals.exhaustive_seconds
+    # The meta-base was timed elsewhere. Those who ran every fold in both places give the rate.
+    slowness = totals.finishers_here / totals.finishers_stored
+    share = totals / (exhaustive := slowness * totals.stored_seconds)
     print(
-        f"\n{len(table)} tables, {totals.exhaustive_seconds:.0f} CPU s to cross-validate all nine\n"
-        f"cost: {share.seconds:.1%} in all, "
-        f"{(table.seconds / table.exhaustive_seconds).mean():.1%} on the mean table\n"
-        f"  with the reference rows: {share.seconds + share.reference_seconds:.1%}\n"
-        f"  with preprocessing, compilation and statistics too: {share.process_seconds:.1%}\n"
-        f"mean regret: {table.regret.mean():.3f} points (standard error {table.regret.sem():.3f}, "
-        f"worst {table.regret.max():.2f}); of the prediction {table.predicted_regret.mean():.3f}\n"
+        f"\n{len(table)} tables, {exhaustive:.0f} CPU s to cross-validate all nine "
+        f"({slowness:.2f} times the stored seconds)\n"
+        f"whole cost: {share.process_seconds:.1%}, of which the candidates' fits "
+        f"{share.seconds:.1%} and the references' {share.reference_seconds:.1%}\n"
+        f"mean regret on other folds: {table.regret.mean():.3f} points (standard error "
+        f"{table.regret.sem():.3f}, worst {table.regret.max():.2f})\n"
+        f"  of the prediction alone: {table.predicted_regret.mean():.3f} (standard error "
+        f"{table.predicted_regret.sem():.3f}, worst {table.predicted_regret.max():.2f})\n"
         f"the best is the winner or tied with it on {totals.best_is_tied:.0f}"
     )
 
@@ -168,11 +175,11 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path, help="Parquet files and manifest.csv")
     parser.add_argument("--metabase", type=Path, default=bundled.METABASE, help="an export")
     parser.add_argument("--cache", type=Path, help="keeps finished races, so that a rerun resumes")
-    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--tables", type=int, default=10)
     arguments = parser.parse_args()
     use_one_thread()
-    strangers = Strangers(snapshot_of(read_folder(arguments.metabase).entries))
+    stranger = Stranger(snapshot_of(read_folder(arguments.metabase).entries))
     with TemporaryDirectory() as scratch:
         (folder := arguments.cache or Path(scratch)).mkdir(parents=True, exist_ok=True)
-        against_exhaustive(arguments.corpus, strangers, arguments.tables, folder)
-    against_the_clock(read(arguments.corpus, "letter"), strangers.entrants("letter"), seconds=10)
+        against_exhaustive(arguments.corpus, stranger, arguments.tables, folder)
+    against_the_clock(read(arguments.corpus, "letter"), stranger.entrants("letter"), seconds=10)

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from samo.app.active_rankers import ActiveRankers
 from samo.app.profiler import Profiler
 from samo.catalogue.paper import PAPER
 from tests.api.calls import ADMIN, detail_of, post_table
@@ -59,10 +60,21 @@ def test_a_recommendation_is_verified_compared_exported_and_its_rows_deleted(cli
     assert "algorithm" in detail_of(client.get(script, params={"algorithm": "xgb"}), 422)
 
 
+def test_a_metric_goes_by_the_name_that_was_chosen(client, served, monkeypatch):
+    ranker = served.active_rankers.get("f1", True)
+    monkeypatch.setattr(ActiveRankers, "get", lambda *_: ranker)  # there is none for recall
+    for metric, label in [("recall", "macro recall"), ("Balanced_Accuracy", "balanced accuracy")]:
+        stored = client.get(post_table(client, metric=metric).headers["location"]).json()
+        assert (stored["metric"], stored["metric_label"]) == ("recall", label)
+
+
 def test_a_budget_too_short_to_start_lists_all_nine_without_scores(client):
     answer = post_table(client, verify_seconds=0.001).json()
-    race = ended(client, answer["verification"]["job_id"])["result"]
-    assert race["winner"] is None
+    job = ended(client, answer["verification"]["job_id"])
+    race = client.get(f"/v1/recommendations/{answer['id']}").json()["verification"]
+    assert (job["status"], race["status"], race["winner"]) == ("failed", "failed", None)
+    assert race["verdict"] == job["error"]
+    assert race["verdict"].startswith("Time ran out before any")
     assert {r["algorithm"]: (r["status"], r["score"]) for r in race["results"]} == dict.fromkeys(
         PAPER, ("timed_out", None)
     )

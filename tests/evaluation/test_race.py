@@ -17,7 +17,7 @@ from samo.evaluation.trials import lay_out, run_trial
 from samo.evaluation.validation import cross_validate
 from samo.execution.pool import LocalPool
 from samo.tables.dataset import Dataset
-from samo.tasks.folds import grouped, shuffled
+from samo.tasks.folds import grouped, shuffled, time_ordered
 
 
 def rings(rows):
@@ -76,6 +76,13 @@ def test_samples_grow_and_never_test_what_they_train_on(tmp_path, groups):
 
 def test_a_few_groups_decide_nothing_early(tmp_path):
     assert not lay_out(grouped(rings(300), np.arange(300) % 6), "accuracy", tmp_path).decisive
+
+
+def test_time_ordered_folds_test_everyone_in_every_period(tmp_path):
+    referee = referee_for(time_ordered(rings(600), np.arange(600)), tmp_path, ["lr", "nb", "knn"])
+    results = race(InlinePool(), referee).results
+    assert [(row.status, row.folds) for row in results] == [("measured", 5)] * 3
+    assert results[0].score > results[1].score > results[2].score
 
 
 def test_a_failure_spoils_nothing_else(tmp_path):

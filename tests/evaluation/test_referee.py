@@ -39,7 +39,7 @@ def test_the_first_round_is_everyone_in_predicted_order():
     assert [runner.name for runner in due] == ["svm", "nb", "rf", "majority", "lightgbm"]
 
 
-def test_a_hopeless_candidate_is_dropped_and_the_survivor_runs_one_fold():
+def test_a_hopeless_candidate_is_dropped_and_the_survivor_runs_every_fold():
     standings, rows = play(referee_of("nb", "rf"), {"nb": [0.6], "rf": [0.9, 0.92, 0.94]})
     assert standings.winner == "rf"
     rf, nb = rows["rf"], rows["nb"]
@@ -47,7 +47,7 @@ def test_a_hopeless_candidate_is_dropped_and_the_survivor_runs_one_fold():
         "measured",
         0.94,
         8000,
-        1,
+        5,
         False,
     )
     assert (nb.status, nb.rank, nb.sampled, nb.tied) == ("dropped", 2, True, False)
@@ -61,10 +61,37 @@ def test_a_slow_starter_overtakes():
     assert rows["lr"].behind == pytest.approx(0.04)
 
 
+def test_scores_from_whole_folds_compare():
+    """The first fold is the easiest, so whoever stopped after it would look best."""
+    course = replace(COURSE, stages=STAGES[2:])
+    curves = {"nb": [0.84, 0.7], "lr": [0.85, 0.75], "rf": [0.9, 0.8], "lightgbm": [0.88, 0.78]}
+    standings, rows = play(referee_of("nb", "lr", "rf", course=course), curves)
+    assert [row.algorithm for row in standings.results] == ["rf", "lr", "nb"]
+    for row in rows.values():
+        assert (row.folds, row.behind) == (5, pytest.approx(rows["rf"].score - row.score))
+
+
+def test_the_winner_finishes_before_those_who_cannot_catch_it():
+    course = replace(COURSE, stages=STAGES[2:])
+    referee = referee_of("nb", "rf", course=course)
+    order = []
+    while due := referee.next_round():
+        order += [runner.name for runner in due]
+        for runner in due:
+            referee.trials[runner].append(Trial(0.9 if runner.name == "rf" else 0.6, 0 * ZIGZAG))
+    assert order[:9] == ["nb", "rf", "majority", "lightgbm", *["rf"] * 4, "nb"]
+
+
+def test_a_sample_that_outscores_the_leaders_folds_runs_on():
+    curves = {"rf": [0.95, 0.95, 0.95, 0.6], "nb": [0.8, 0.8, 0.8, 0.5]}
+    standings, rows = play(referee_of("nb", "rf"), curves)
+    assert (standings.winner, rows["nb"].folds) == ("rf", 5)
+    assert rows["nb"].score < rows["rf"].score
+
+
 def test_equals_are_called_tied():
     _, rows = play(referee_of("lr", "lda"), {"lr": [0.8], "lda": [0.801]}, noise=0.01)
     assert all(rows[name].tied and rows[name].status == "measured" for name in ("lr", "lda"))
-    assert 1 < rows["lr"].folds <= 5
 
 
 @pytest.mark.parametrize(

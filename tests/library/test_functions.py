@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import samo
 from samo.errors import InputError
+from samo.profiling.metafeatures.glossary import in_plain_words
 from samo.profiling.metafeatures.names import NAMES
 from tests.synthetic import make_csv
 
@@ -28,6 +29,21 @@ assert len(samo.SamoClassifier(candidates=["mlp"]).fit(X, X[:, 0] > 0).predict(X
 assert state() == before
 assert not {"sqlalchemy", "fastapi", "jax", "jmetal"} & set(sys.modules)
 """
+RACING_SCRIPT = """
+import multiprocessing
+import numpy as np, pandas as pd
+import samo
+
+print("started", flush=True)
+X = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 2)), columns=["a", "b"])
+X["shop"] = X.index % 40
+answer = samo.recommend(X, X.a > X.b, "f1", candidates="nb,lr", verify_seconds=600, group="shop")
+race = answer.verification
+assert (race.status, race.scheme, race.results[0].folds) == ("succeeded", "grouped", 5)
+assert answer._repr_html_().count("<svg") == 2 + 4
+assert not multiprocessing.active_children()
+print(answer)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +63,29 @@ def test_a_script_gets_an_answer_and_keeps_its_global_state(monkeypatch, tmp_pat
     assert not (tmp_path / "home").exists()
 
 
+def test_a_script_without_a_guard_races_once_and_leaves_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("SAMO_WORKERS", "1")
+    (tmp_path / "script.py").write_text(RACING_SCRIPT)
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.count("started") == 1
+    assert "measured macro F1" in done.stdout
+    assert "scored" in done.stdout
+
+
+def test_a_race_that_cannot_start_in_time_says_so(table):
+    race = samo.recommend(*table, verify_seconds=0.001).verification
+    assert (race.status, race.winner) == ("failed", None)
+    assert race.verdict.startswith("Time ran out")
+
+
+def test_influences_are_in_plain_words(table):
+    answer = samo.recommend(*table)
+    assert all(each.meaning in str(answer) for each in answer.influences)
+    assert all(" " in in_plain_words(name) for name in NAMES)
+    assert in_plain_words("l2.mean") == "average error rate of a linear model"
+
+
 def test_the_ranking_becomes_a_frame(table):
     frame = samo.recommend(*table, metric="f1", candidates=["rf", "nb"]).to_frame()
     assert frame["rank"].tolist() == [1, 2]
@@ -61,7 +100,13 @@ def test_meta_features_follow_the_column_options(table):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [({"metric": "speed"}, "no metric 'speed'"), ({"kep": []}, "'kep'")]
+    ("arguments", "cause"),
+    [
+        ({"metric": "speed"}, "no metric 'speed'"),
+        ({"kep": []}, "'kep'"),
+        ({"verify_seconds": -1}, "verify_seconds"),
+        ({"time": "colour"}, "neither dates nor numbers"),
+    ],
 )
 def test_bad_arguments_are_named(table, arguments, cause):
     with pytest.raises(InputError, match=cause):

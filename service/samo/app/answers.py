@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, Field, computed_field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from samo.app import display, verdicts
 from samo.app.measuring import Measurements, Numbers, Profile
@@ -21,7 +22,9 @@ from samo.ranking.advice import Advice
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
 from samo.tables.report import TableReport
-from samo.tasks.metrics import AnyMetric, MetricName
+from samo.tables.wording import quoted
+from samo.tasks.metrics import METRICS, AnyMetric, MetricName, label_of
+from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,6 +51,14 @@ class Question(BaseModel, frozen=True, extra="forbid"):
         description="Rank only these; `paper` and `all` are groups. By default the nine are "
         "ranked, and the others apart from them in `beyond`",
     )
+    metric_as_typed: SkipJsonSchema[str] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_spelling(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Whoever asks for balanced accuracy should not be told about recall."""
+        typed = fields.get("metric_as_typed") or str(fields.get("metric", ""))
+        return fields | {"metric_as_typed": typed}
 
 
 class MetaFeatures(BaseModel, frozen=True):
@@ -76,6 +87,9 @@ class _Heading(BaseModel, frozen=True):
     created_at: datetime
     task: str = "classification"
     metric: MetricName
+    metric_label: str = Field(
+        default_factory=lambda fields: label_of(fields["metric"]), description="The metric in words"
+    )
     model: AnsweringModel
 
 
@@ -87,8 +101,19 @@ class Recommendation(MetaFeatures, Advice, _Heading, frozen=True):
     def verdict(self) -> str:
         return verdicts.predicted(self, self.metric)
 
+    def with_folds(self, options: SplitOptions) -> Self:
+        if options.fold_column is None:
+            return self
+        message = (
+            "The predictions are for shuffled folds. Only a verification and the exported script "
+            f"use the {options.fold_role} column {quoted(options.fold_column)}, and their scores "
+            "may be worse."
+        )
+        notice = Notice(code="predicted_for_shuffled_folds", message=message)
+        return self.model_copy(update={"warnings": [*self.warnings, notice]})
+
     def verified_by(self, race: Verification) -> Self:
-        verdict = verdicts.measured(race, self.ranking[0].algorithm)
+        verdict = verdicts.measured(race, self.ranking[0].algorithm, METRICS[self.metric])
         return self.model_copy(
             update={"verification": race.model_copy(update={"verdict": verdict})}
         )
@@ -143,6 +168,7 @@ class ServingRanker:
             id=new_id(),
             created_at=datetime.now(UTC),
             metric=question.metric,
+            metric_label=label_of(question.metric, question.metric_as_typed),
             model=self.about,
             **dict(advice)
             | dict(MetaFeatures.of(profile))

@@ -1,5 +1,6 @@
 """A recommendation as lines and tables of text, and those in a console, a notebook or a figure."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
     from samo.store.verifications import Verification
 
 _PREDICTED = "#7566e0"
+_MEASURED = "#1f9d74"
 _BAR_WIDTH = 200
 
 Rows = list[tuple[str, ...]]
 """A table, with its header first."""
+_Score = tuple[float | None, tuple[float, float] | None]
 
 
 def heading(answer: "MetaFeatures") -> str:
@@ -34,7 +37,14 @@ def ranking(answer: "Recommendation") -> Rows:
             *(f"{row.probability_best:.0%}", f"{row.expected_seconds:,.3f} s"),
         )
 
-    header = "rank", "algorithm", f"expected {answer.metric}", "90% interval", "P(best)", "fit time"
+    header = (
+        "rank",
+        "algorithm",
+        f"expected {answer.metric_label}",
+        "90% interval",
+        "P(best)",
+        "fit time",
+    )
     return [header, *map(cells, answer.ranking)]
 
 
@@ -42,8 +52,8 @@ def notes(answer: "Recommendation") -> list[str]:
     lines, record = [answer.verdict], answer.model.held_out
     if similar := [f"{each.name} ({each.best_algorithm})" for each in answer.similar_datasets]:
         lines.append(f"Similar datasets, and what won there: {', '.join(similar)}.")
-    if moved := [f"{each.feature} (for {each.favours})" for each in answer.influences]:
-        lines.append(f"What moved the ranking most: {', '.join(moved)}.")
+    if moved := [f"{each.meaning} (for {each.favours})" for each in answer.influences]:
+        lines.append(f"What moved the ranking most: {'; '.join(moved)}.")
     lines.append(
         f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
         f"trailed the best by {record.mean_regret:.3f} on average."
@@ -83,42 +93,53 @@ def _scored(score: float, interval: tuple[float, float]) -> tuple[str, str]:
 
 
 def as_text(answer: "Recommendation") -> str:
-    rows = ranking(answer)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ("  ".join(map(str.rjust, row, widths)) for row in rows)
-    return "\n".join((heading(answer), *table, *notes(answer)))
+    def aligned(rows: Rows) -> list[str]:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return ["  ".join(map(str.rjust, row, widths)) for row in rows]
+
+    lines = [heading(answer), *aligned(ranking(answer)), *notes(answer)]
+    if race := answer.verification:
+        lines += ["", *aligned(standings(race, answer.metric_label)), *race_notes(race)]
+    return "\n".join(lines)
 
 
 def as_html(answer: "Recommendation") -> str:
     """Sets no colour for text or background, so that it suits light and dark notebooks."""
-    low = min(ranked.interval[0] for ranked in answer.ranking)
-    span = max(ranked.interval[1] for ranked in answer.ranking) - low or 1
+    expected = [(row.expected_score, row.interval) for row in answer.ranking]
+    html = _html_section(ranking(answer), expected, _PREDICTED, notes(answer))
+    if race := answer.verification:
+        scores = [(row.score, row.interval) for row in (*race.results, *race.references)]
+        table = standings(race, answer.metric_label)
+        html += _html_section(table, scores, _MEASURED, race_notes(race))
+    # The classes keep MathJax from reading a $ in a name as the start of a formula.
+    title = f"<p><b>{escape(heading(answer))}</b></p>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{title}{html}</div>'
 
-    def bar(ranked: "RankedAlgorithm") -> str:
+
+def _html_section(table: Rows, scores: Sequence[_Score], colour: str, lines: list[str]) -> str:
+    ends = [end for _, interval in scores for end in interval or ()]
+
+    def bar(score: float | None, interval: tuple[float, float] | None) -> str:
+        if score is None or interval is None:
+            return ""
         start, end, middle = (
-            6 + (_BAR_WIDTH - 12) * (score - low) / span
-            for score in (*ranked.interval, ranked.expected_score)
+            6 + (_BAR_WIDTH - 12) * (value - min(ends)) / (max(ends) - min(ends) or 1)
+            for value in (*interval, score)
         )
         return (
-            f'<svg width="{_BAR_WIDTH}" height="14" stroke="{_PREDICTED}" fill="none">'
+            f'<svg width="{_BAR_WIDTH}" height="14" stroke="{colour}" fill="none">'
             f'<path d="M{start:.1f} 7H{end:.1f}" stroke-width="10" opacity=".3"/>'
             f'<circle cx="{middle:.1f}" cy="7" r="4" stroke-width="2"/></svg>'
         )
 
-    def row(tag: str, *cells: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+    def row(tag: str, texts: Sequence[str], figure: str = "") -> str:
+        cells = (f"<{tag}>{cell}</{tag}>" for cell in (*map(escape, texts), figure))
+        return f"<tr>{''.join(cells)}</tr>"
 
-    header, *rows = ranking(answer)
-    body = "".join(
-        row("td", *each, bar(ranked)) for each, ranked in zip(rows, answer.ranking, strict=True)
-    )
-    items = "".join(f"<li>{escape(note)}</li>" for note in notes(answer))
-    # The classes keep MathJax from reading a $ in a name as the start of a formula.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(heading(answer))}</b></p>'
-        f"<table><thead>{row('th', *header, '')}</thead><tbody>{body}</tbody></table>"
-        f"<ul>{items}</ul></div>"
-    )
+    header, *rows = table
+    body = "".join(row("td", texts, bar(*score)) for texts, score in zip(rows, scores, strict=True))
+    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+    return f"<table><thead>{row('th', header)}</thead><tbody>{body}</tbody></table><ul>{items}</ul>"
 
 
 def plot(answer: "Recommendation", axes: "Axes | None") -> "Axes":
@@ -133,7 +154,7 @@ def plot(answer: "Recommendation", axes: "Axes | None") -> "Axes":
     labels = [f"{ranked.algorithm} ({ranked.probability_best:.0%})" for ranked in answer.ranking]
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.set_xlabel(f"Predicted {answer.metric}, with its 90% interval")
+    axes.set_xlabel(f"Predicted {answer.metric_label}, with its 90% interval")
     axes.set_ylabel("Candidate (chance of being best)")
     axes.spines[["top", "right"]].set_visible(False)
     return axes

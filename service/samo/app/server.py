@@ -156,7 +156,10 @@ class Server:
         request = VerifyRequest.model_validate(attempt.claim.request)
         save = partial(self._save, attempt)
         with self._upload_of(attempt) as path:
-            save(verify(self.service.settings, path, request, attempt.progress, save))
+            standings = verify(self.service.settings, path, request, attempt.progress, save)
+        save(standings)
+        if standings.failure:
+            raise InputError(standings.failure)
 
     def _benchmark(self, attempt: Attempt) -> None:
         request = BenchmarkRequest.model_validate(attempt.claim.request)

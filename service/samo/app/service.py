@@ -15,7 +15,6 @@ from samo.evaluation.standings import Standings
 from samo.jobs import queue
 from samo.metabase.entries import DatasetInfo, Entry, snapshot_of
 from samo.metabase.snapshot import Snapshot
-from samo.notices import Notice
 from samo.settings import Settings
 from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
@@ -27,11 +26,6 @@ from samo.tasks.options import SplitOptions
 JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]
 
 _NO_OPTIONS = SplitOptions()
-_OTHER_FOLDS = Notice(
-    code="predicted_for_shuffled_folds",
-    message="The predictions are for shuffled folds. Only a verification and the exported script "
-    "use the group or time column, and their scores may be lower.",
-)
 
 
 class DatasetQuery(PageQuery, frozen=True):
@@ -72,9 +66,7 @@ class Service:
         `start` queues the verification, in the transaction that stores the answer.
         """
         model = self.active_rankers.get(question.metric, question.probe)
-        answer = model.answer(question, profile(model.needs))
-        if options.fold_column is not None:
-            answer = answer.model_copy(update={"warnings": [*answer.warnings, _OTHER_FOLDS]})
+        answer = model.answer(question, profile(model.needs)).with_folds(options)
         summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))
         entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:

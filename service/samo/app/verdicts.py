@@ -1,11 +1,13 @@
 """What a prediction and a race come to, in words. The first sentence can stand as a headline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from samo.catalogue.candidate import Algorithm
+from samo.evaluation.standings import RaceRow
 from samo.ranking.advice import Advice
 from samo.store.verifications import Verification
-from samo.tasks.metrics import METRICS, MetricName
+from samo.tables.wording import counted
+from samo.tasks.metrics import METRICS, Metric, MetricName
 
 
 def predicted(advice: Advice, metric: MetricName) -> str:
@@ -33,26 +35,79 @@ def _of_the_ranking(advice: Advice) -> str:
     return f"{start} Its chance of being the best is {first.probability_best:.0%}."
 
 
-def measured(race: Verification, first_choice: Algorithm) -> str:
+def measured(race: Verification, first_choice: Algorithm, metric: Metric) -> str:
     if race.status == "queued":
         return "Waiting for its turn. It starts when the verifications before it end."
     if race.status == "running":
-        return f"Measuring. So far, {race.winner} leads." if race.winner else "Measuring."
-    if not race.winner:
-        return f"Nothing was measured. {race.error or ''}".strip()
-    sentences = [f"Measured best: {race.winner}."]
-    if tied := [row.algorithm for row in race.results[1:] if row.tied]:
-        sentences.append(f"Not shown to be worse: {_listed(tied)}.")
-    first = next(row for row in race.results if row.algorithm == first_choice)
-    if first.algorithm == race.winner:
-        sentences.append("It was the predicted first choice.")
-    elif first.behind is None:
-        sentences.append(f"The predicted first choice, {first_choice}, has no score.")
-    elif first.behind > 0:
-        sentences.append(
-            f"The predicted first choice, {first_choice}, is {first.behind:.3f} behind."
-        )
-    return " ".join(sentences)
+        return f"Measuring. Best so far: {race.winner}." if race.winner else "Measuring."
+    if race.winner:
+        return " ".join(_outcome(race, first_choice, metric))
+    if race.status == "cancelled":
+        return "Nothing was measured. The verification was stopped before the first score."
+    if race.error and race.error == race.failure:
+        return race.error
+    return f"Nothing was measured. {race.error}"
+
+
+def _outcome(race: Verification, first_choice: Algorithm, metric: Metric) -> Iterator[str]:
+    def outscores(row: RaceRow) -> bool:
+        return row.score is not None and metric.sign * (row.score - (winner.score or 0)) > 0
+
+    winner, *others = race.results
+    rivals = [row for row in others if row.score is not None]
+    higher = [row for row in race.references if outscores(row)]
+    beaten = [row for row in higher if not row.tied and (row.behind or 0) < 0]
+    cut_short = _cut_short(race)
+    if cut_short:
+        yield cut_short
+    if not rivals:
+        headline = f"Only {winner.algorithm} was measured"
+    else:
+        headline = f"Measured best{' so far' if cut_short else ''}: {winner.algorithm}"
+    yield f"{headline}, but {_references(beaten)} clearly did better." if beaten else f"{headline}."
+    yield f"{winner.algorithm} scored {winner.score:.3f} {_extent(winner, race.folds)}."
+    for row in higher:
+        doubt = "" if row in beaten else ", which is not shown to be better"
+        yield f"The reference {row.algorithm} scored {row.score:.3f}{doubt}."
+    if matched := [row for row in race.references if row.tied and row not in higher]:
+        yield f"It is not shown to beat {_references(matched)}."
+    if tied := [row.algorithm for row in rivals if row.tied]:
+        yield f"Not shown to be worse: {_listed(tied)}."
+    if unlike := [row.algorithm for row in rivals if outscores(row)]:
+        yield f"The figures of {_listed(unlike)} come from other folds, and do not compare."
+    if rivals and (unscored := [row.algorithm for row in others if row.score is None]):
+        yield f"Without a score: {_listed(unscored)}."
+    for row in rivals:
+        if row.algorithm == first_choice:
+            yield f"The predicted first choice, {first_choice}, {_fate(row, winner)}."
+
+
+def _cut_short(race: Verification) -> str | None:
+    if race.status == "cancelled":
+        return "The verification was stopped early."
+    if race.status == "failed":
+        return f"The verification failed part way. {race.error}"
+    if any(row.status == "timed_out" for row in (*race.results, *race.references)):
+        return "Time ran out before the race ended."
+    return None
+
+
+def _extent(row: RaceRow, folds: int | None) -> str:
+    if row.folds == folds and not row.sampled:
+        return f"on all {folds} folds" if folds > 1 else "on the only fold"
+    part = f"a sample of {row.rows:,} rows" if row.sampled else counted(row.folds, "fold")
+    return f"on {part}; its script runs every fold, and may print another score"
+
+
+def _fate(row: RaceRow, winner: RaceRow) -> str:
+    if (row.rows, row.tested_rows) == (winner.rows, winner.tested_rows):
+        return f"scored {row.score:.3f}"
+    gap = f"{row.behind:.3f}" if (row.behind or 0) > 0 else "not"
+    return f"was {gap} behind on the rows that both ran"
+
+
+def _references(rows: Sequence[RaceRow]) -> str:
+    return f"the reference{'s' * (len(rows) > 1)} {_listed([row.algorithm for row in rows])}"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ from samo.catalogue.registry import find_candidate
 from samo.errors import InputError
 from samo.evaluation.standings import Standings
 from samo.execution.backlog import TICK_SECONDS, Progress
-from samo.execution.pool import result_of
+from samo.execution.pool import Pool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.ranking.advice import RankedAlgorithm
 from samo.settings import Settings
@@ -79,6 +79,18 @@ def verify(
     report: Callable[[Standings], None] = lambda _: None,
 ) -> Standings:
     """The budget covers starting the workers and reading the file. No worker outlives the call."""
+    lay_out = partial(_lay_out, path, request.options, settings.limits)
+    return run_race(race_pool(settings), lay_out, request, progress, report)
+
+
+def run_race(
+    pool: Pool,
+    lay_out: Callable[[QualityMetric, Path], "Course"],
+    request: VerifyRequest,
+    progress: Progress = lambda _: None,
+    report: Callable[[Standings], None] = lambda _: None,
+) -> Standings:
+    """`lay_out` runs in the pool, which is closed afterwards."""
     started, finished = time.monotonic(), 0.0
 
     def seconds_left() -> float:
@@ -93,9 +105,9 @@ def verify(
         finished = max(finished, sum(row.status != "running" for row in rows) / len(rows))
         report(standings)
 
-    with scratch_folder() as folder, race_pool(settings) as pool:
+    with scratch_folder() as folder, pool:
         metric = METRICS[request.metric].measured_as
-        course = pool.submit(_lay_out, path, request.options, settings.limits, metric, folder)
+        course = pool.submit(lay_out, metric, folder)
 
         from samo.evaluation.race import race
         from samo.evaluation.referee import Entrant, Referee

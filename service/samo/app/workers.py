@@ -39,6 +39,10 @@ def background_pool(settings: Settings, prepare: Callable[[], object] | None = N
     return DaskPool(settings.dask_scheduler, partial(local, 1))
 
 
+def load_classifiers() -> None:
+    import_module("samo.evaluation.trials")
+
+
 def race_pool(settings: Settings) -> Pool:
     """For one race. Its workers load the classifiers while the first of them reads the table."""
-    return background_pool(settings, partial(import_module, "samo.evaluation.trials"))
+    return background_pool(settings, load_classifiers)

@@ -31,7 +31,7 @@ def recommendation(answer: Recommendation) -> None:
 def verification(answer: Recommendation) -> None:
     """What follows the prediction."""
     if race := answer.verification:
-        _section(display.standings(race, answer.metric), display.race_notes(race))
+        _section(display.standings(race, answer.metric_label), display.race_notes(race))
     say(f"For the code: samo pipeline {answer.id}")
 
 

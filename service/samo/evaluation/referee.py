@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from statistics import NormalDist, fmean
 
 import numpy as np
@@ -27,7 +26,6 @@ _TRUST_IN_PREDICTION = 0.3
 _DRIFT_BY_ERROR = 0.015
 _DRIFT_BY_GAP = 0.3
 _MOMENTUM = 0.3
-_WINNER_TEST_ROWS = 400
 
 _NORMAL = NormalDist()
 
@@ -42,7 +40,11 @@ class Entrant:
 
 
 class Referee:
-    """Nobody is out for good: if the leader falls back or stops, those behind it run again."""
+    """Nobody is out for good: if the leader falls back or stops, those behind it run again.
+
+    The leader runs every fold. Once nobody can catch it, so does whoever has run one, so that all
+    scores from whole folds compare.
+    """
 
     def __init__(
         self,
@@ -69,22 +71,21 @@ class Referee:
 
     def next_round(self) -> list[Candidate]:
         """Those whose next stage is due, the leader first. Empty when the race is over."""
-        wanted = self._wanted()
+        wanted = self._contending() or self._unfinished()
         depth = min((len(self.trials[runner]) for runner in wanted), default=0)
         return [runner for runner in wanted if len(self.trials[runner]) == depth]
 
     def standings(self) -> Standings:
         scored = self._scored()
         winner = self._leader(scored, [runner for runner in self._entrants if runner in scored])
-        wanted = self._wanted()
+        wanted = {*self._contending(), *self._unfinished()}
         rows = {
             runner: self._row(runner, scored, winner, runner in wanted) for runner in self.trials
         }
 
         def place(runner: Candidate) -> tuple[object, ...]:
-            row = rows[runner]
-            size = row.rows if row.sampled else math.inf
-            return runner != winner, row.score is None, not row.tied, -size, row.behind or 0
+            score = rows[runner].score
+            return runner != winner, math.inf if score is None else -self._metric.sign * score
 
         results = [
             Placed(rank=rank, **dict(rows[runner]))
@@ -95,32 +96,36 @@ class Referee:
             results=results,
             references=[rows[runner] for runner in self.references],
             scheme=self.course.scheme,
+            folds=self.course.folds,
             cpu_seconds=round(sum(t.seconds for r in self._entrants for t in self.trials[r]), 3),
         )
 
-    def _wanted(self) -> list[Candidate]:
-        """Those who have more to run, as things stand."""
+    def _contending(self) -> list[Candidate]:
+        """Those whose next stage may change the winner or its score, as things stand."""
         able = [runner for runner in self._entrants if runner not in self._halted]
         leader = self._leader(self.trials, [runner for runner in able if self.trials[runner]])
-        enough = len(self.course.stages) if self._exhaustive else self._enough_stages()
-        goals = dict.fromkeys([*filter(None, [leader]), *able, *self.references], enough)
+        runners = [*filter(None, [leader]), *able, *self.references]
+        goals = dict.fromkeys(runners, len(self.course.stages))
         if leader and not self._exhaustive:
+            goals |= dict.fromkeys(self.references, self.course.samples + 1)
             for runner in (runner for runner in able if runner != leader):
                 shared = min(len(self.trials[runner]), len(self.trials[leader]))
-                contends = not shared or self._worth_running(runner, leader)
-                goals[runner] = shared + contends
-                goals[leader] = max(goals[leader], goals[runner])
+                goals[runner] = shared + (not shared or self._worth_running(runner, leader))
         return [
             runner
             for runner, goal in goals.items()
-            if len(self.trials[runner]) < goal and runner not in self._halted
+            if len(self.trials[runner]) < min(goal, len(self.course.stages))
+            and runner not in self._halted
         ]
 
-    def _enough_stages(self) -> int:
-        """Even a runner without rivals is tested this far, so that its score means something."""
-        tested = accumulate(0 if s.sampled else s.test_rows for s in self.course.stages)
-        too_few = sum(rows < _WINNER_TEST_ROWS for rows in tested)
-        return min(too_few + 1, len(self.course.stages))
+    def _unfinished(self) -> list[Candidate]:
+        """Those who have run some of the folds, but not all."""
+        return [
+            runner
+            for runner, trials in self.trials.items()
+            if self.course.samples < len(trials) < len(self.course.stages)
+            and runner not in self._halted
+        ]
 
     def _leader(
         self, trials: dict[Candidate, list[Trial]], among: list[Candidate]
@@ -136,7 +141,8 @@ class Referee:
         if (shared := min(len(one), len(other))) > self.course.samples:
             return Estimate.of_gap(self.course, one, other)
         first, second = (trials[: self.course.samples + 1][-1] for trials in (one, other))
-        return Estimate.of(self.course, [first - second] * shared)
+        ours, theirs = (Estimate.of(self.course, trials).mean for trials in (one, other))
+        return replace(Estimate.of(self.course, [first - second] * shared), mean=ours - theirs)
 
     def _worth_running(self, runner: Candidate, leader: Candidate) -> bool:
         """Weighs what it may yet gain on the leader, over all the folds, against its cost."""

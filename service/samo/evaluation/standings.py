@@ -39,11 +39,12 @@ class Placed(RaceRow, frozen=True):
 
 class Standings(BaseModel, frozen=True):
     winner: Algorithm | None = Field(default=None, description="The best so far")
-    results: list[Placed] = Field(default=[], description="Those without a score come last")
+    results: list[Placed] = Field(default=[], description="The winner, then by score")
     references: list[RaceRow] = Field(
         default=[], description="The majority class and default LightGBM, which cannot win"
     )
     scheme: Scheme | None = Field(default=None, description="How the folds were made")
+    folds: int | None = Field(default=None, description="How many folds there are")
     cpu_seconds: float = Field(default=0, description="Of the candidates' finished fits, in all")
 
     @classmethod
@@ -55,6 +56,15 @@ class Standings(BaseModel, frozen=True):
             ],
             references=[RaceRow(algorithm=name, status="running") for name in REFERENCES],
         )
+
+    @property
+    def failure(self) -> str | None:
+        """Why a race that has ended has no winner."""
+        if self.winner:
+            return None
+        if any(row.status == "timed_out" for row in self.results):
+            return "Time ran out before any candidate had a score. Allow more seconds."
+        return "No candidate could be scored on this table."
 
     def stopped(self, reason: str) -> Self:
         """Those still running are timed out, and keep the scores that they have."""

@@ -15,7 +15,7 @@ from samo.errors import InputError
 from samo.evaluation.evidence import BLOCKS, Course, Stage, Trial
 from samo.evaluation.validation import run_fold
 from samo.execution.scratch import get, put
-from samo.tables.dataset import Dataset
+from samo.tables.inputs import Inputs
 from samo.tables.sampling import stratified_order
 from samo.tasks.classification import quality
 from samo.tasks.folds import FoldedTable
@@ -31,7 +31,8 @@ _FEWEST_UNITS = 8
 
 @dataclass(frozen=True)
 class _Track:
-    dataset: Dataset
+    inputs: Inputs
+    labels: Ints
     folds: list[Fold]
     blocks: Ints
 
@@ -50,11 +51,14 @@ def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
         )
     samples = _samples(split, folds[0])
     # A fold of a few groups says little about the next fold, and nothing about its own noise.
-    decisive = split.scheme == "shuffled" or all(
+    many_units = split.scheme == "shuffled" or all(
         len(np.unique(split.units[test])) >= _FEWEST_UNITS for _, test in folds
     )
-    units = split.units if decisive else np.random.default_rng(SEED).permutation(len(labels))
-    track = _Track(split.dataset, samples + folds, units % BLOCKS)
+    units = split.units if many_units else np.random.default_rng(SEED).permutation(len(labels))
+    decisive = (
+        many_units and split.scheme != "time_ordered"
+    )  # what wins one period may lose the next
+    track = _Track(split.dataset.inputs, labels, samples + folds, units % BLOCKS)
     stages = [
         Stage(len(train), len(test), sampled=number < len(samples))
         for number, (train, test) in enumerate(track.folds)
@@ -68,10 +72,10 @@ def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
 
 def run_trial(course: Course, runner: Candidate, stage: int) -> Trial:
     track = _load(course.path)
-    data, fold = track.dataset, track.folds[stage]
+    fold = track.folds[stage]
     metric = METRICS[course.metric]
-    run = run_fold(runner, data.inputs, data.labels, fold, scored=metric.needs != "labels")
-    trial = jackknife(data.labels[fold[1]], run.prediction, track.blocks[fold[1]], course.metric)
+    run = run_fold(runner, track.inputs, track.labels, fold, scored=metric.needs != "labels")
+    trial = jackknife(track.labels[fold[1]], run.prediction, track.blocks[fold[1]], course.metric)
     return replace(trial, fit_seconds=run.fit_seconds, predict_seconds=run.predict_seconds)
 
 

@@ -91,9 +91,10 @@ class LocalPool(Pool):
         niceness: int = 0,
         tasks_per_worker: int | None = None,
         memory: int | None = None,
+        context: Any = None,
     ) -> None:
         self.workers = workers or usable_cores()
-        context = multiprocessing.get_context("spawn")
+        context = context or multiprocessing.get_context("spawn")
         self._warmed = context.Semaphore(0)
         self._new_pool = partial(
             ProcessPool,
@@ -213,9 +214,11 @@ def _confine_memory(most: int | None) -> None:
 def _exit_with_parent() -> None:
     """The orphans of a killed process are the first to know that its scratch has no owner."""
     parent, leaving = multiprocessing.parent_process(), threading.Lock()
+    if not parent or parent.sentinel is None:
+        return  # a guest's worker, which ends when it finds its pipe closed
 
     def follow(seconds: float | None) -> None:
-        if parent and multiprocessing.connection.wait([parent.sentinel], seconds):
+        if multiprocessing.connection.wait([parent.sentinel], seconds):
             with leaving, suppress(OSError):
                 time.sleep(_DYING_SECONDS)
                 delete_abandoned_scratch()

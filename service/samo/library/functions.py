@@ -1,11 +1,11 @@
-"""The Python API. It runs in the caller's process, and answers from the shipped folder."""
+"""The Python API. It ranks in the caller's process, and answers from the shipped folder."""
 
 import random
 import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,14 +14,19 @@ from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
 from samo.app.measuring import features_alone, profile_here
+from samo.app.verifying import VerifyOptions, VerifyRequest, run_race
+from samo.app.workers import load_classifiers
 from samo.errors import InputError, describe_invalid
 from samo.metabase.folder import read_folder
 from samo.settings import load_settings
+from samo.store.verifications import Verification
 from samo.tables.options import ReadOptions
 from samo.tasks.metrics import MetricName
+from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
     from samo.tables.reading import Table
+    from samo.tasks.folds import FoldedTable
 
 _LOCK = threading.Lock()
 _shipped = cache(read_folder)
@@ -34,15 +39,37 @@ def recommend(
     *,
     probe: bool = True,
     candidates: Sequence[str] | None = None,
+    verify_seconds: float | None = None,
+    exhaustive: bool = False,
+    group: str | None = None,
+    time: str | None = None,
     **reading: Any,
 ) -> Recommendation:
     """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.
 
     `exclude`, `keep` and `categorical` each take a list of columns, and `day_first` settles dates
-    such as 01/02/2024. Nothing is stored.
+    such as 01/02/2024. With `verify_seconds` the candidates are then raced, on folds that keep the
+    column `group` together or follow the column `time`. Nothing is stored.
     """
     with as_a_guest():
-        return rank(question_of(metric, probe, candidates), read(X, y, reading))
+        from samo.tables.reading import table_from_arrays
+        from samo.tasks.folds import split_table
+
+        settings, question = load_settings(), question_of(metric, probe, candidates)
+        options = SplitOptions(**reading, group=group, time=time)
+        seconds = VerifyOptions(verify_seconds=verify_seconds, exhaustive=exhaustive).budget(
+            settings
+        )
+        read_as = partial(table_from_arrays, X, y, limits=settings.limits)
+        table = read_as(options.reading())
+        if not seconds and options.fold_column is None:
+            return rank(question, table)
+        split = split_table(table, options, read_as)
+        answer = rank(question, table).with_folds(options)
+        if not seconds:
+            return answer
+        request = VerifyRequest.of(answer, options, seconds, exhaustive)
+        return answer.verified_by(_verify(split, request, settings.workers))
 
 
 def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
@@ -65,6 +92,15 @@ def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
 def rank(question: Question, table: "Table") -> Recommendation:
     model = _fitted(load_settings().metabase, question.metric, question.probe)
     return model.answer(question, profile_here(table, model.needs))
+
+
+def _verify(split: "FoldedTable", request: VerifyRequest, workers: int | None) -> Verification:
+    """In processes of its own, since only those can be stopped at the deadline."""
+    from samo.evaluation.trials import lay_out
+    from samo.execution.guest import GuestPool
+
+    standings = run_race(GuestPool(workers, load_classifiers), partial(lay_out, split), request)
+    return Verification.of(None, "succeeded", standings, None)
 
 
 @cache

@@ -1,9 +1,10 @@
 """What a model says about one table."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from samo.catalogue.candidate import Algorithm
 from samo.notices import Notice
+from samo.profiling.metafeatures.glossary import in_plain_words
 
 
 class RankedAlgorithm(BaseModel, frozen=True):
@@ -39,6 +40,11 @@ class Influence(BaseModel, frozen=True):
     typical: float
     favours: Algorithm
     effect: float = Field(description="Its share of the movement that all 150 cause")
+
+    @computed_field(description="The feature in plain words")  # type: ignore[prop-decorator]
+    @property
+    def meaning(self) -> str:
+        return in_plain_words(self.feature)
 
 
 class Advice(BaseModel, frozen=True):

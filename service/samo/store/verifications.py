@@ -10,16 +10,18 @@ from samo.store.statuses import UNFINISHED, JobStatus
 
 
 class Verification(Standings, frozen=True):
-    job_id: str
+    job_id: str | None = Field(description="Null in Python, which stores nothing")
     status: JobStatus
     error: str | None = Field(default=None, description="Why the job failed")
     verdict: str = Field(default="", description="The outcome in words")
 
     @classmethod
-    def of(cls, job_id: str, status: JobStatus, result: Any, error: str | None) -> Self:
+    def of(cls, job_id: str | None, status: JobStatus, result: Any, error: str | None) -> Self:
         standings = Standings.model_validate(result or {})
         if status not in UNFINISHED:
             standings = standings.stopped("The job ended first.")
+        if status == "succeeded" and standings.failure:
+            status, error = "failed", standings.failure
         return cls(job_id=job_id, status=status, error=error, **dict(standings))
 
 

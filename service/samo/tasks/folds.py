@@ -1,7 +1,9 @@
 """A table with its folds: shuffled, grouped or time-ordered."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,7 @@ from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 from samo.arrays import Floats, Fold, Ints
 from samo.errors import InputError
 from samo.tables.dataset import Dataset
-from samo.tables.options import Limits
+from samo.tables.options import Limits, ReadOptions
 from samo.tables.reading import Table, read_table
 from samo.tables.wording import counted, quoted
 from samo.tasks.classification import stratified_folds
@@ -23,6 +25,8 @@ _MOST_STRATIFIED_GROUPS = 1000
 _PERIODS_PER_FOLD = 20
 _LEAST_FOLD_SHARE = 0.2
 _LIMITS = Limits()
+
+Reader = Callable[[ReadOptions], Table]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +49,15 @@ class FoldedTable:
 
 
 def read_split(path: Path | str, options: SplitOptions, limits: Limits = _LIMITS) -> FoldedTable:
-    table = read_table(Path(path), options.reading(), limits)
+    read = partial(read_table, Path(path), limits=limits)
+    return split_table(read(options.reading()), options, read)
+
+
+def split_table(table: Table, options: SplitOptions, read: Reader) -> FoldedTable:
+    """`table` is what `read` makes of `options.reading()`."""
     if (name := options.fold_column) is None:
         return shuffled(table.dataset)
-    column = _fold_column(name, Path(path), table, options, limits)
+    column = _fold_column(name, table, options, read)
     if options.group is not None:
         # Rows without a group may well belong together, so they are kept together.
         return grouped(table.dataset, pd.factorize(column, use_na_sentinel=False)[0])
@@ -110,9 +119,7 @@ def _learnable(folds: list[Fold], labels: Ints) -> list[Fold]:
     )
 
 
-def _fold_column(
-    name: str, path: Path, table: Table, options: SplitOptions, limits: Limits
-) -> pd.Series:
+def _fold_column(name: str, table: Table, options: SplitOptions, read: Reader) -> pd.Series:
     """Reads the table again with the column in use, so that it is cleaned like any other."""
     changes = {
         "target": options.target or table.report.target,
@@ -120,7 +127,7 @@ def _fold_column(
         "keep": (*options.keep, name),
         "categorical": (*options.categorical, *filter(None, [options.group])),
     }
-    features = read_table(path, options.model_copy(update=changes), limits).dataset.features
+    features = read(options.model_copy(update=changes)).dataset.features
     for found in features.columns.difference(table.dataset.features.columns):
         return features[found]
     raise InputError(f"The column {quoted(name)} is constant or empty, so it cannot make folds.")

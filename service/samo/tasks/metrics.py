@@ -94,6 +94,15 @@ _SPELLINGS: dict[str, MetricName] = {
     **{name: name for name in METRICS},
     "balanced_accuracy": "recall",
 }
+_LABELS = {
+    "precision": "macro precision",
+    "recall": "macro recall",
+    "f1": "macro F1",
+    "roc_auc": "ROC AUC",
+    "arr1": "ARR 10%",
+    "arr2": "ARR 1%",
+    "arr3": "ARR 0.1%",
+}
 
 
 def parse_metric(name: object) -> MetricName:
@@ -102,6 +111,13 @@ def parse_metric(name: object) -> MetricName:
     except KeyError:
         choices = ", ".join(_SPELLINGS)
         raise InputError(f"There is no metric {name!r}. Choose one of: {choices}.") from None
+
+
+def label_of(metric: MetricName, as_typed: str = "") -> str:
+    """As it stands within a sentence, under the name that the user gave it."""
+    typed = as_typed.strip().lower()
+    name = typed if _SPELLINGS.get(typed) == metric else metric
+    return _LABELS.get(name, name.replace("_", " "))
 
 
 AnyMetric = Annotated[MetricName, BeforeValidator(parse_metric)]

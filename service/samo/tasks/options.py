@@ -29,6 +29,10 @@ class SplitOptions(ReadOptions, frozen=True):
     def fold_column(self) -> str | None:
         return self.time if self.group is None else self.group
 
+    @property
+    def fold_role(self) -> str:
+        return "time" if self.group is None else "group"
+
     def reading(self) -> ReadOptions:
         """The reader's part, in which the column that decides the folds is no feature."""
         fields = self.model_dump(include=set(ReadOptions.model_fields))
