@@ -131,6 +131,12 @@ def test_a_reference_cannot_win():
     assert rows["lightgbm"].behind == pytest.approx(-0.3)
 
 
+def test_a_candidate_beyond_the_ranking_is_measured_and_cannot_win():
+    standings, _ = play(referee_of("nb", beyond=[CATALOGUE["rf"]]), {"nb": [0.6], "rf": [0.9]})
+    [rf] = standings.beyond
+    assert (standings.winner, rf.score, rf.folds, len(standings.references)) == ("nb", 0.9, 5, 2)
+
+
 def test_a_candidate_may_share_its_name_with_a_reference():
     namesake = Entrant(replace(CATALOGUE["rf"], name="lightgbm"), 0.9, 1)
     standings, _ = play(Referee(COURSE, [namesake]), {"lightgbm": [0.9]})

@@ -70,7 +70,7 @@ def test_a_script_without_a_guard_races_once_and_leaves_nothing(monkeypatch, tmp
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.count("started") == 1
     assert "measured macro F1" in done.stdout
-    assert "scored" in done.stdout
+    assert "on all 5 folds" in done.stdout
 
 
 def test_a_race_that_cannot_start_in_time_says_so(table):

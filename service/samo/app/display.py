@@ -79,12 +79,13 @@ def standings(race: "Verification", metric: str) -> Rows:
     return [
         ("rank", "algorithm", *scores, "trained on", "folds", "fit time", "status"),
         *(cells(str(row.rank), row) for row in race.results),
+        *(cells("-", row, ", beyond the nine") for row in race.beyond),
         *(cells("-", row, ", for reference") for row in race.references),
     ]
 
 
 def race_notes(race: "Verification") -> list[str]:
-    failed = (row for row in (*race.results, *race.references) if row.status == "failed")
+    failed = (row for row in race.rows if row.status == "failed")
     return [race.verdict, *(f"{row.algorithm} failed. {row.reason}" for row in failed)]
 
 
@@ -108,7 +109,7 @@ def as_html(answer: "Recommendation") -> str:
     expected = [(row.expected_score, row.interval) for row in answer.ranking]
     html = _html_section(ranking(answer), expected, _PREDICTED, notes(answer))
     if race := answer.verification:
-        scores = [(row.score, row.interval) for row in (*race.results, *race.references)]
+        scores = [(row.score, row.interval) for row in race.rows]
         table = standings(race, answer.metric_label)
         html += _html_section(table, scores, _MEASURED, race_notes(race))
     # The classes keep MathJax from reading a $ in a name as the start of a formula.

@@ -55,23 +55,24 @@ def _outcome(race: Verification, first_choice: Algorithm, metric: Metric) -> Ite
 
     winner, *others = race.results
     rivals = [row for row in others if row.score is not None]
-    higher = [row for row in race.references if outscores(row)]
-    beaten = [row for row in higher if not row.tied and (row.behind or 0) < 0]
-    cut_short = _cut_short(race)
-    if cut_short:
+    outsiders = {f"{row.algorithm} (beyond the nine)": row for row in race.beyond}
+    outsiders |= {f"the reference {row.algorithm}": row for row in race.references}
+    higher = {name: row for name, row in outsiders.items() if outscores(row)}
+    clear = [name for name, row in higher.items() if not row.tied and (row.behind or 0) < 0]
+
+    if cut_short := _cut_short(race):
         yield cut_short
-    if not rivals:
-        headline = f"Only {winner.algorithm} was measured"
-    else:
+    if rivals:
         headline = f"Measured best{' so far' if cut_short else ''}: {winner.algorithm}"
-    yield f"{headline}, but {_references(beaten)} clearly did better." if beaten else f"{headline}."
-    yield f"{winner.algorithm} scored {winner.score:.3f} {_extent(winner, race.folds)}."
-    for row in higher:
-        doubt = "" if row in beaten else ", which is not shown to be better"
-        yield f"The reference {row.algorithm} scored {row.score:.3f}{doubt}."
-    if matched := [row for row in race.references if row.tied and row not in higher]:
-        yield f"It is not shown to beat {_references(matched)}."
-    if tied := [row.algorithm for row in rivals if row.tied]:
+    else:
+        headline = f"Only {winner.algorithm} {'has a score' if others else 'was raced'}"
+    yield f"{headline}, but {_listed(clear)} clearly did better." if clear else f"{headline}."
+    yield f"The score of {winner.algorithm} is {winner.score:.3f}, {_extent(winner, race.folds)}."
+    for name, row in higher.items():
+        doubt = "" if name in clear else ", which is not shown to be better"
+        yield f"That of {name} is {row.score:.3f}{doubt}."
+    tied = [row.algorithm for row in rivals if row.tied]
+    if tied := tied + [name for name, row in outsiders.items() if row.tied and name not in higher]:
         yield f"Not shown to be worse: {_listed(tied)}."
     if unlike := [row.algorithm for row in rivals if outscores(row)]:
         yield f"The figures of {_listed(unlike)} come from other folds, and do not compare."
@@ -79,7 +80,7 @@ def _outcome(race: Verification, first_choice: Algorithm, metric: Metric) -> Ite
         yield f"Without a score: {_listed(unscored)}."
     for row in rivals:
         if row.algorithm == first_choice:
-            yield f"The predicted first choice, {first_choice}, {_fate(row, winner)}."
+            yield f"The first in the predicted ranking, {first_choice}, {_fate(row, winner)}."
 
 
 def _cut_short(race: Verification) -> str | None:
@@ -87,7 +88,7 @@ def _cut_short(race: Verification) -> str | None:
         return "The verification was stopped early."
     if race.status == "failed":
         return f"The verification failed part way. {race.error}"
-    if any(row.status == "timed_out" for row in (*race.results, *race.references)):
+    if any(row.status == "timed_out" for row in race.rows):
         return "Time ran out before the race ended."
     return None
 
@@ -104,10 +105,6 @@ def _fate(row: RaceRow, winner: RaceRow) -> str:
         return f"scored {row.score:.3f}"
     gap = f"{row.behind:.3f}" if (row.behind or 0) > 0 else "not"
     return f"was {gap} behind on the rows that both ran"
-
-
-def _references(rows: Sequence[RaceRow]) -> str:
-    return f"the reference{'s' * (len(rows) > 1)} {_listed([row.algorithm for row in rows])}"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -101,7 +101,7 @@ def run_race(
 
     def note(standings: Standings) -> None:
         nonlocal finished
-        rows = [*standings.results, *standings.references]
+        rows = standings.rows
         finished = max(finished, sum(row.status != "running" for row in rows) / len(rows))
         report(standings)
 

@@ -51,12 +51,15 @@ class Referee:
         course: Course,
         entrants: Sequence[Entrant],
         *,
+        beyond: Sequence[Candidate] = (),
         exhaustive: bool = False,
         pricing: Pricing | None = None,
     ) -> None:
         self.course = course
         self._entrants: dict[Candidate, Entrant] = {each.candidate: each for each in entrants}
-        self.references = tuple(REFERENCES.values())
+        self._beyond = beyond
+        self.references = (*beyond, *REFERENCES.values())
+        """Measured beside the entrants, and never the winner."""
         self._metric = METRICS[course.metric]
         self._pricing = pricing
         # A priced score is relative to all the others, so all are needed.
@@ -94,7 +97,8 @@ class Referee:
         return Standings(
             winner=results[0].algorithm if winner else None,
             results=results,
-            references=[rows[runner] for runner in self.references],
+            references=[rows[runner] for runner in REFERENCES.values()],
+            beyond=[rows[runner] for runner in self._beyond],
             scheme=self.course.scheme,
             folds=self.course.folds,
             cpu_seconds=round(sum(t.seconds for r in self._entrants for t in self.trials[r]), 3),

@@ -43,6 +43,9 @@ class Standings(BaseModel, frozen=True):
     references: list[RaceRow] = Field(
         default=[], description="The majority class and default LightGBM, which cannot win"
     )
+    beyond: list[RaceRow] = Field(
+        default=[], description="The first of the answer's `beyond`, which cannot win either"
+    )
     scheme: Scheme | None = Field(default=None, description="How the folds were made")
     folds: int | None = Field(default=None, description="How many folds there are")
     cpu_seconds: float = Field(default=0, description="Of the candidates' finished fits, in all")
@@ -56,6 +59,10 @@ class Standings(BaseModel, frozen=True):
             ],
             references=[RaceRow(algorithm=name, status="running") for name in REFERENCES],
         )
+
+    @property
+    def rows(self) -> list[RaceRow]:
+        return [*self.results, *self.beyond, *self.references]
 
     @property
     def failure(self) -> str | None:
@@ -72,6 +79,7 @@ class Standings(BaseModel, frozen=True):
         return self.model_copy(
             update={
                 name: [r.model_copy(update=change) if r.status == "running" else r for r in rows]
-                for name, rows in (("results", self.results), ("references", self.references))
+                for name, rows in self
+                if name in ("results", "beyond", "references")
             }
         )
