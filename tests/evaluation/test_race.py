@@ -1,5 +1,6 @@
 import multiprocessing
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -46,14 +47,26 @@ def test_measurement_overrules_the_prediction_and_is_reported_as_it_comes(tmp_pa
     assert majority.score < 0.6 < 0.9 < lightgbm.score
 
 
-@pytest.mark.parametrize("metric", ["accuracy", "f1", "roc_auc"])
+@pytest.mark.parametrize("metric", ["f1", "roc_auc", "log_loss", "average_precision"])
 def test_an_exhaustive_race_gives_the_scores_of_the_metabase(tmp_path, metric):
-    dataset = rings(1600)
+    dataset = replace(rings(1600), positive=0)
     referee = referee_for(shuffled(dataset), tmp_path, ["lr", "id3"], metric, exhaustive=True)
     for row in race(InlinePool(), referee).results:
         expected = cross_validate(dataset, CATALOGUE[row.algorithm]).mean(metric)
         assert (row.score, row.folds) == (pytest.approx(expected, abs=1e-6), 5)
         assert row.interval[0] < row.score < row.interval[1]
+
+
+def test_the_lowest_loss_wins(tmp_path):
+    referee = referee_for(shuffled(rings(500)), tmp_path, ["id3", "lr", "nb"], "log_loss")
+    nb, lr, id3 = race(InlinePool(), referee).results
+    assert nb.score < lr.score < 1 < id3.score < id3.interval[1]
+    assert (nb.algorithm, id3.behind) == ("nb", pytest.approx(id3.score - nb.score, abs=1e-5))
+
+
+def test_folds_without_the_positive_class_are_left_out(tmp_path):
+    dataset = replace(rings(100), labels=(np.arange(100) < 3).astype(np.int64), positive=1)
+    assert lay_out(shuffled(dataset), "average_precision", tmp_path).folds == 3
 
 
 def test_the_jackknife_finds_the_binomial_noise(tmp_path):

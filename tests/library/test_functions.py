@@ -7,9 +7,11 @@ import pytest
 from matplotlib.figure import Figure
 
 import samo
+from samo.app.verifying import VerifyRequest
 from samo.errors import InputError
 from samo.profiling.metafeatures.glossary import in_plain_words
 from samo.profiling.metafeatures.names import NAMES
+from samo.tasks.options import SplitOptions
 from tests.synthetic import make_csv
 
 SCRIPT_WITHOUT_A_GUARD = """
@@ -32,15 +34,22 @@ assert not {"sqlalchemy", "fastapi", "jax", "jmetal"} & set(sys.modules)
 RACING_SCRIPT = """
 import multiprocessing
 import numpy as np, pandas as pd
+from sklearn.linear_model import LogisticRegression
 import samo
 
 print("started", flush=True)
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 2)), columns=["a", "b"])
 X["shop"] = X.index % 40
-answer = samo.recommend(X, X.a > X.b, "f1", candidates="nb,lr", verify_seconds=600, group="shop")
+
+class Mine(LogisticRegression):
+    pass
+
+both = ["nb", ("mine", Mine())]
+answer = samo.recommend(X, X.a > X.b, "f1", candidates=both, verify_seconds=600, group="shop")
 race = answer.verification
-assert (race.status, race.scheme, race.results[0].folds) == ("succeeded", "grouped", 5)
-assert answer._repr_html_().count("<svg") == 2 + 4
+assert (race.status, race.scheme, race.folds) == ("succeeded", "grouped", 5)
+assert {row.algorithm: row.folds for row in race.results} == {"nb": 5, "mine": 5}
+assert answer._repr_html_().count("<svg") == 1 + 4
 assert not multiprocessing.active_children()
 print(answer)
 """
@@ -77,6 +86,24 @@ def test_a_race_that_cannot_start_in_time_says_so(table):
     race = samo.recommend(*table, verify_seconds=0.001).verification
     assert (race.status, race.winner) == ("failed", None)
     assert race.verdict.startswith("Time ran out")
+
+
+def test_candidates_beyond_the_nine_are_shown_and_the_first_is_raced(table):
+    answer = samo.recommend(*table)
+    beyond = [answer.ranking[0].model_copy(update={"algorithm": name}) for name in ("one", "two")]
+    answer = answer.model_copy(update={"beyond": beyond})
+    assert [line.split()[:2] for line in str(answer).splitlines()[11:13]] == [
+        ["beyond", "one"],
+        ["beyond", "two"],
+    ]
+    assert answer._repr_html_().count("<svg") == 11
+    assert VerifyRequest.of(answer, SplitOptions(), 1, exhaustive=False).beyond == ["one"]
+
+
+def test_a_metric_of_one_class_names_it(table):
+    positive = table[1][0]
+    answer = samo.recommend(*table, "f1", positive=positive)
+    assert answer.metric_label == f"F1 of '{positive}'"
 
 
 def test_influences_are_in_plain_words(table):

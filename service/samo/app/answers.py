@@ -168,7 +168,9 @@ class ServingRanker:
             id=new_id(),
             created_at=datetime.now(UTC),
             metric=question.metric,
-            metric_label=label_of(question.metric, question.metric_as_typed),
+            metric_label=label_of(
+                question.metric, question.metric_as_typed, profile.report.positive
+            ),
             model=self.about,
             **dict(advice)
             | dict(MetaFeatures.of(profile))

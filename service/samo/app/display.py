@@ -31,10 +31,13 @@ def heading(answer: "MetaFeatures") -> str:
 
 
 def ranking(answer: "Recommendation") -> Rows:
-    def cells(row: "RankedAlgorithm") -> tuple[str, ...]:
+    """The rows of `beyond` follow, without a chance of being best: theirs is among other rivals."""
+
+    def cells(row: "RankedAlgorithm", ranked: bool) -> tuple[str, ...]:
+        rank, chance = (str(row.rank), f"{row.probability_best:.0%}") if ranked else ("beyond", "-")
         return (
-            *(str(row.rank), row.algorithm, *_scored(row.expected_score, row.interval)),
-            *(f"{row.probability_best:.0%}", f"{row.expected_seconds:,.3f} s"),
+            *(rank, row.algorithm, *_scored(row.expected_score, row.interval)),
+            *(chance, f"{row.expected_seconds:,.3f} s"),
         )
 
     header = (
@@ -45,7 +48,7 @@ def ranking(answer: "Recommendation") -> Rows:
         "P(best)",
         "fit time",
     )
-    return [header, *map(cells, answer.ranking)]
+    return [header, *(cells(row, row in answer.ranking) for row in _predicted(answer))]
 
 
 def notes(answer: "Recommendation") -> list[str]:
@@ -89,6 +92,10 @@ def race_notes(race: "Verification") -> list[str]:
     return [race.verdict, *(f"{row.algorithm} failed. {row.reason}" for row in failed)]
 
 
+def _predicted(answer: "Recommendation") -> list["RankedAlgorithm"]:
+    return [*answer.ranking, *answer.beyond]
+
+
 def _scored(score: float, interval: tuple[float, float]) -> tuple[str, str]:
     return f"{score:.3f}", "{:.3f} - {:.3f}".format(*interval)
 
@@ -106,7 +113,7 @@ def as_text(answer: "Recommendation") -> str:
 
 def as_html(answer: "Recommendation") -> str:
     """Sets no colour for text or background, so that it suits light and dark notebooks."""
-    expected = [(row.expected_score, row.interval) for row in answer.ranking]
+    expected = [(row.expected_score, row.interval) for row in _predicted(answer)]
     html = _html_section(ranking(answer), expected, _PREDICTED, notes(answer))
     if race := answer.verification:
         scores = [(row.score, row.interval) for row in race.rows]

@@ -1,7 +1,7 @@
 """Measures a recommendation on the table that it was made for."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from samo.app.answers import Recommendation
 from samo.app.workers import race_pool
+from samo.catalogue.candidate import Algorithm, Candidate
 from samo.catalogue.registry import find_candidate
 from samo.errors import InputError
 from samo.evaluation.standings import Standings
@@ -54,6 +55,8 @@ class VerifyRequest(BaseModel, frozen=True):
 
     metric: MetricName
     ranking: list[RankedAlgorithm]
+    unranked: list[Algorithm] = []
+    beyond: list[Algorithm] = []
     options: SplitOptions
     seconds: float
     exhaustive: bool
@@ -65,6 +68,8 @@ class VerifyRequest(BaseModel, frozen=True):
         return cls(
             metric=answer.metric,
             ranking=answer.ranking,
+            unranked=answer.unranked,
+            beyond=[row.algorithm for row in answer.beyond[:1]],
             options=options,
             seconds=seconds,
             exhaustive=exhaustive,
@@ -89,9 +94,13 @@ def run_race(
     request: VerifyRequest,
     progress: Progress = lambda _: None,
     report: Callable[[Standings], None] = lambda _: None,
+    own: Sequence[Candidate] = (),
 ) -> Standings:
-    """`lay_out` runs in the pool, which is closed afterwards."""
+    """`lay_out` runs in the pool, which is closed afterwards. `own` adds to the catalogue."""
     started, finished = time.monotonic(), 0.0
+
+    def find(name: Algorithm) -> Candidate:
+        return next((each for each in own if each.name == name), None) or find_candidate(name)
 
     def seconds_left() -> float:
         return request.seconds - (time.monotonic() - started)
@@ -113,11 +122,15 @@ def run_race(
         from samo.evaluation.referee import Entrant, Referee
         from samo.metabase.scores import adjusted_ratio
 
+        # Nothing is predicted of the unranked, so they get the benefit of the doubt.
+        forecasts = {row.algorithm: row for row in request.ranking}
+        forecasts |= dict.fromkeys(request.unranked, request.ranking[0])
         entrants = [
-            Entrant(find_candidate(each.algorithm), each.expected_score, each.expected_seconds)
-            for each in request.ranking
+            Entrant(find(name), row.expected_score, row.expected_seconds)
+            for name, row in forecasts.items()
         ]
-        note(waiting := Standings.before_the_start([each.algorithm for each in request.ranking]))
+        beyond = list(map(find, request.beyond))
+        note(waiting := Standings.before_the_start(list(forecasts), request.beyond))
         while not wait([course], TICK_SECONDS).done:
             tick()
             if seconds_left() <= 0:
@@ -125,7 +138,11 @@ def run_race(
         price = METRICS[request.metric].time_price
         pricing = partial(adjusted_ratio, time_price=price) if price else None
         referee = Referee(
-            result_of(course), entrants, exhaustive=request.exhaustive, pricing=pricing
+            result_of(course),
+            entrants,
+            beyond=beyond,
+            exhaustive=request.exhaustive,
+            pricing=pricing,
         )
         return race(pool, referee, seconds_left(), note, tick)
 

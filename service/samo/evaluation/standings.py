@@ -51,12 +51,13 @@ class Standings(BaseModel, frozen=True):
     cpu_seconds: float = Field(default=0, description="Of the candidates' finished fits, in all")
 
     @classmethod
-    def before_the_start(cls, algorithms: Sequence[Algorithm]) -> Self:
+    def before_the_start(cls, algorithms: Sequence[Algorithm], beyond: Sequence[Algorithm]) -> Self:
         return cls(
             results=[
                 Placed(rank=rank, algorithm=algorithm, status="running")
                 for rank, algorithm in enumerate(algorithms, start=1)
             ],
+            beyond=[RaceRow(algorithm=name, status="running") for name in beyond],
             references=[RaceRow(algorithm=name, status="running") for name in REFERENCES],
         )
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from samo.tables.sampling import stratified_order
 from samo.tasks.classification import quality
 from samo.tasks.folds import FoldedTable
 from samo.tasks.metrics import METRICS, QualityMetric
-from samo.tasks.task import SEED, Prediction
+from samo.tasks.task import SEED, Prediction, Stakes
 
 _GROWTH = 4
 _SMALLEST_SAMPLE = 300
@@ -33,6 +33,7 @@ _FEWEST_UNITS = 8
 class _Track:
     inputs: Inputs
     labels: Ints
+    stakes: Stakes
     folds: list[Fold]
     blocks: Ints
 
@@ -42,23 +43,19 @@ _load: Callable[[Path], _Track] = lru_cache(maxsize=1)(get)
 
 def lay_out(split: FoldedTable, metric: QualityMetric, folder: Path) -> Course:
     """Leaves the rows in `folder`, which must be private, so that tasks need not carry them."""
-    labels = split.dataset.labels
-    orders_rows = METRICS[metric].needs == "scores"
-    folds = [fold for fold in split.folds if not orders_rows or _has_two_classes(labels, fold)]
-    if not folds:
-        raise InputError(
-            f"No test fold has the two classes that {metric} needs. Use another metric."
-        )
-    samples = _samples(split, folds[0])
+    labels, stakes = split.dataset.labels, Stakes.of(split.dataset)
+    scorable = partial(_is_scorable, labels, metric, stakes)
+    if not (folds := list(filter(scorable, split.folds))):
+        raise InputError(f"No test fold has the classes that `{metric}` needs. Use another metric.")
+    samples = list(filter(scorable, _samples(split, folds[0])))
     # A fold of a few groups says little about the next fold, and nothing about its own noise.
     many_units = split.scheme == "shuffled" or all(
         len(np.unique(split.units[test])) >= _FEWEST_UNITS for _, test in folds
     )
     units = split.units if many_units else np.random.default_rng(SEED).permutation(len(labels))
-    decisive = (
-        many_units and split.scheme != "time_ordered"
-    )  # what wins one period may lose the next
-    track = _Track(split.dataset.inputs, labels, samples + folds, units % BLOCKS)
+    # Nor does what wins one period say much about the next.
+    decisive = many_units and split.scheme != "time_ordered"
+    track = _Track(split.dataset.inputs, labels, stakes, samples + folds, units % BLOCKS)
     stages = [
         Stage(len(train), len(test), sampled=number < len(samples))
         for number, (train, test) in enumerate(track.folds)
@@ -75,17 +72,26 @@ def run_trial(course: Course, runner: Candidate, stage: int) -> Trial:
     fold = track.folds[stage]
     metric = METRICS[course.metric]
     run = run_fold(runner, track.inputs, track.labels, fold, scored=metric.needs != "labels")
-    trial = jackknife(track.labels[fold[1]], run.prediction, track.blocks[fold[1]], course.metric)
+    truth, blocks = track.labels[fold[1]], track.blocks[fold[1]]
+    trial = jackknife(truth, run.prediction, blocks, course.metric, track.stakes)
     return replace(trial, fit_seconds=run.fit_seconds, predict_seconds=run.predict_seconds)
 
 
-def jackknife(truth: Ints, prediction: Prediction, blocks: Ints, metric: QualityMetric) -> Trial:
+def jackknife(
+    truth: Ints,
+    prediction: Prediction,
+    blocks: Ints,
+    metric: QualityMetric,
+    stakes: Stakes | None = None,
+) -> Trial:
     """Scores the test rows, and then scores them without each block in turn."""
 
     def score(rows: Bools) -> float:
         if not rows.any():
             return math.nan
-        return METRICS[metric].sign * quality(truth[rows], prediction[rows])[metric]
+        return (
+            METRICS[metric].sign * quality(truth[rows], prediction[rows], stakes, [metric])[metric]
+        )
 
     whole = score(np.ones(len(truth), bool))
     if not math.isfinite(whole):
@@ -94,9 +100,15 @@ def jackknife(truth: Ints, prediction: Prediction, blocks: Ints, metric: Quality
     return Trial(whole, np.nan_to_num(whole - without))
 
 
-def _has_two_classes(labels: Ints, fold: Fold) -> bool:
-    train, test = (np.unique(labels[rows]) for rows in fold)
-    return len(test) > 1 and bool(np.isin(test, train).any())
+def _is_scorable(labels: Ints, metric: QualityMetric, stakes: Stakes, fold: Fold) -> bool:
+    """Whether the metric is defined on it, which a guess shows as well as any model."""
+    if METRICS[metric].needs == "labels":
+        return True
+    classes, truth = np.unique(labels[fold[0]]), labels[fold[1]]
+    guess = Prediction(
+        np.full(len(truth), classes[0]), np.ones((len(truth), len(classes))), classes
+    )
+    return math.isfinite(quality(truth, guess, stakes, [metric])[metric])
 
 
 def _samples(split: FoldedTable, fold: Fold) -> list[Fold]:

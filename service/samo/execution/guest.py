@@ -9,6 +9,7 @@ from joblib import wrap_non_picklable_objects
 from joblib.externals.loky.backend import get_context
 
 from samo.execution.pool import LocalPool, Result
+from samo.execution.scratch import delete_abandoned_scratch
 
 
 class GuestPool(LocalPool):
@@ -18,6 +19,7 @@ class GuestPool(LocalPool):
     """
 
     def __init__(self, workers: int | None, warm_up: Callable[[], object]) -> None:
+        delete_abandoned_scratch()
         super().__init__(workers, warm_up, context=get_context("loky"))
 
     def submit(

@@ -16,6 +16,8 @@ from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRank
 from samo.app.measuring import features_alone, profile_here
 from samo.app.verifying import VerifyOptions, VerifyRequest, run_race
 from samo.app.workers import load_classifiers
+from samo.catalogue.candidate import Candidate
+from samo.catalogue.registry import chosen
 from samo.errors import InputError, describe_invalid
 from samo.metabase.folder import read_folder
 from samo.settings import load_settings
@@ -38,7 +40,7 @@ def recommend(
     metric: str = "accuracy",
     *,
     probe: bool = True,
-    candidates: Sequence[str] | None = None,
+    candidates: Sequence[str | tuple[str, Any]] | None = None,
     verify_seconds: float | None = None,
     exhaustive: bool = False,
     group: str | None = None,
@@ -49,17 +51,21 @@ def recommend(
 
     `exclude`, `keep` and `categorical` each take a list of columns, and `day_first` settles dates
     such as 01/02/2024. With `verify_seconds` the candidates are then raced, on folds that keep the
-    column `group` together or follow the column `time`. Nothing is stored.
+    column `group` together or follow the column `time`. Among `candidates` may be
+    (name, estimator) pairs, which are raced but not ranked. Nothing is stored.
     """
     with as_a_guest():
         from samo.tables.reading import table_from_arrays
         from samo.tasks.folds import split_table
 
-        settings, question = load_settings(), question_of(metric, probe, candidates)
+        settings, entered = load_settings(), () if candidates is None else chosen(candidates)
+        if candidates is not None and not entered:
+            raise InputError("`candidates` is empty. Name at least one.")
+        names = tuple(each.name for each in entered) or None
+        question = question_of(metric, probe, None).model_copy(update={"candidates": names})
         options = SplitOptions(**reading, group=group, time=time)
-        seconds = VerifyOptions(verify_seconds=verify_seconds, exhaustive=exhaustive).budget(
-            settings
-        )
+        wish = VerifyOptions(verify_seconds=verify_seconds, exhaustive=exhaustive)
+        seconds = wish.budget(settings)
         read_as = partial(table_from_arrays, X, y, limits=settings.limits)
         table = read_as(options.reading())
         if not seconds and options.fold_column is None:
@@ -69,7 +75,7 @@ def recommend(
         if not seconds:
             return answer
         request = VerifyRequest.of(answer, options, seconds, exhaustive)
-        return answer.verified_by(_verify(split, request, settings.workers))
+        return answer.verified_by(_verify(split, request, entered, settings.workers))
 
 
 def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
@@ -94,12 +100,15 @@ def rank(question: Question, table: "Table") -> Recommendation:
     return model.answer(question, profile_here(table, model.needs))
 
 
-def _verify(split: "FoldedTable", request: VerifyRequest, workers: int | None) -> Verification:
+def _verify(
+    split: "FoldedTable", request: VerifyRequest, own: Sequence[Candidate], workers: int | None
+) -> Verification:
     """In processes of its own, since only those can be stopped at the deadline."""
     from samo.evaluation.trials import lay_out
     from samo.execution.guest import GuestPool
 
-    standings = run_race(GuestPool(workers, load_classifiers), partial(lay_out, split), request)
+    pool = GuestPool(workers, load_classifiers)
+    standings = run_race(pool, partial(lay_out, split), request, own=own)
     return Verification.of(None, "succeeded", standings, None)
 
 

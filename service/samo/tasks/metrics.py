@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from samo.errors import InputError
 from samo.tables.options import comma_separated
+from samo.tables.wording import quoted
 
 QualityMetric = Literal[
     "accuracy", "precision", "recall", "f1", "roc_auc", "log_loss", "average_precision"
@@ -94,15 +95,6 @@ _SPELLINGS: dict[str, MetricName] = {
     **{name: name for name in METRICS},
     "balanced_accuracy": "recall",
 }
-_LABELS = {
-    "precision": "macro precision",
-    "recall": "macro recall",
-    "f1": "macro F1",
-    "roc_auc": "ROC AUC",
-    "arr1": "ARR 10%",
-    "arr2": "ARR 1%",
-    "arr3": "ARR 0.1%",
-}
 
 
 def parse_metric(name: object) -> MetricName:
@@ -113,11 +105,14 @@ def parse_metric(name: object) -> MetricName:
         raise InputError(f"There is no metric {name!r}. Choose one of: {choices}.") from None
 
 
-def label_of(metric: MetricName, as_typed: str = "") -> str:
+def label_of(name: MetricName, as_typed: str = "", positive: str | None = None) -> str:
     """As it stands within a sentence, under the name that the user gave it."""
-    typed = as_typed.strip().lower()
-    name = typed if _SPELLINGS.get(typed) == metric else metric
-    return _LABELS.get(name, name.replace("_", " "))
+    metric, typed = METRICS[name], as_typed.strip().lower()
+    if positive is not None and name in OF_POSITIVE:
+        return f"{metric.title} of {quoted(positive)}"
+    if typed != name and _SPELLINGS.get(typed) == name:
+        return typed.replace("_", " ")
+    return f"macro {metric.title}" if metric.by_class and metric.needs == "labels" else metric.title
 
 
 AnyMetric = Annotated[MetricName, BeforeValidator(parse_metric)]
