@@ -32,7 +32,9 @@ def test_a_recommendation_is_verified_compared_exported_and_its_rows_deleted(cli
     fields = {"verify_seconds": 600, "candidates": "nb,lr", "metric": "f1", "time": "height"}
     answer = post_table(client, marked_csv(b"secret-1"), "=größe().csv", **fields).json()
     assert answer["verification"]["status"] == "queued"
-    assert [c["name"] for c in answer["dataset"]["columns"] if not c["used"]] == ["height"]
+    assert {c["name"]: c["reason"] for c in answer["dataset"]["columns"] if not c["used"]} == {
+        "height": "the time column, which decides the folds"
+    }
 
     job = ended(client, answer["verification"]["job_id"])
     later = client.get(f"/v1/recommendations/{answer['id']}").json()

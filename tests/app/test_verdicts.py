@@ -1,10 +1,8 @@
-import math
-
 import pytest
 
 from samo.app.verdicts import measured
 from samo.store.verifications import Verification
-from samo.tasks.metrics import METRICS, Metric
+from samo.tasks.metrics import METRICS
 
 
 def row(name, score, status="measured", folds=5, **more):
@@ -38,7 +36,7 @@ def test_a_finished_race_quotes_the_figures_of_its_table():
 
 @pytest.mark.parametrize(
     ("metric", "score"),
-    [(METRICS["accuracy"], 0.789), (Metric("loss", "labels", False, (0, math.inf)), 0.727)],
+    [(METRICS["accuracy"], 0.789), (METRICS["log_loss"], 0.727)],
 )
 def test_a_reference_that_clearly_wins_is_in_the_headline(metric, score):
     results = row("rf", 0.758), row("nb", 0.758, behind=0)

@@ -49,7 +49,7 @@ def test_measurement_overrules_the_prediction_and_is_reported_as_it_comes(tmp_pa
 
 @pytest.mark.parametrize("metric", ["f1", "roc_auc", "log_loss", "average_precision"])
 def test_an_exhaustive_race_gives_the_scores_of_the_metabase(tmp_path, metric):
-    dataset = replace(rings(1600), positive=0)
+    dataset = replace(rings(1600), positive=1)
     referee = referee_for(shuffled(dataset), tmp_path, ["lr", "id3"], metric, exhaustive=True)
     for row in race(InlinePool(), referee).results:
         expected = cross_validate(dataset, CATALOGUE[row.algorithm]).mean(metric)

@@ -8,7 +8,6 @@ from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.evidence import BLOCKS, Course, Estimate, Stage, Trial
 from samo.evaluation.referee import Entrant, Referee
 from samo.metabase.scores import adjusted_ratio
-from samo.tasks.metrics import METRICS, Metric
 
 STAGES = (Stage(500, 2000, True), Stage(2000, 4000, True), *[Stage(8000, 2000, False)] * 5)
 COURSE = Course(None, "accuracy", "shuffled", STAGES, decisive=True)
@@ -145,14 +144,12 @@ def test_a_candidate_may_share_its_name_with_a_reference():
 
 
 @pytest.mark.parametrize("unit", [0.001, 1, 1000])
-def test_a_loss_races_as_accuracy_does_in_any_unit(monkeypatch, unit):
-    loss = Metric("loss", higher_is_better=False, bounds=(0, math.inf))
-    monkeypatch.setitem(METRICS, "loss", loss)
+def test_a_loss_races_as_accuracy_does_in_any_unit(unit):
     curves = {"lr": [0.85, 0.86], "mlp": [0.82, 0.855, 0.9], "nb": [0.6], "lda": [0.84, 0.85]}
     expected, _ = play(referee_of(*curves), curves)
 
     entrants = [Entrant(CATALOGUE[name], 0.1 * unit, 1) for name in curves]
-    referee = Referee(replace(COURSE, metric="loss", span=unit), entrants)
+    referee = Referee(replace(COURSE, metric="log_loss", span=unit), entrants)
     signed = {name: [(score - 1) * unit for score in curve] for name, curve in curves.items()}
     standings, _ = play(referee, signed, noise=0.002 * unit)
     for ours, theirs in zip(standings.results, expected.results, strict=True):

@@ -100,6 +100,16 @@ def test_candidates_beyond_the_nine_are_shown_and_the_first_is_raced(table):
     assert VerifyRequest.of(answer, SplitOptions(), 1, exhaustive=False).beyond == ["one"]
 
 
+def test_a_group_column_is_named_as_such_however_it_was_given(table):
+    answer = samo.recommend(
+        *table, group=str(table[0].columns.get_loc("colour") + 1), exclude="width"
+    )
+    assert {each.name: each.reason for each in answer.dataset.columns if not each.used} == {
+        "colour": "the group column, which decides the folds",
+        "width": "excluded on request",
+    }
+
+
 def test_a_metric_of_one_class_names_it(table):
     positive = table[1][0]
     answer = samo.recommend(*table, "f1", positive=positive)

@@ -64,6 +64,10 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     day_first: bool | None = None
     """Whether 01/02/2024 is in February, for a file whose dates could be read both ways."""
 
+    def roles(self) -> dict[str, str]:
+        """The excluded columns that have another job than to be a feature, and what it is."""
+        return {}
+
 
 class Limits(BaseModel, frozen=True, extra="forbid"):
     max_bytes: PositiveInt = 2**30

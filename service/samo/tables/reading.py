@@ -25,7 +25,7 @@ from samo.tables.formats.frames import read_arrays, read_frame
 from samo.tables.formats.raw import RawTable
 from samo.tables.names import begins_with_index, distinct_names, find
 from samo.tables.options import Limits, ReadOptions
-from samo.tables.report import DroppedRows, TableReport
+from samo.tables.report import ColumnReport, DroppedRows, TableReport
 from samo.tables.rows import EMPTY, rows_to_drop
 from samo.tables.schema import Parser, Schema, written
 from samo.tables.target import check_classes, choose_target, find_class, is_continuous, typed_labels
@@ -124,7 +124,7 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         rows=len(labels),
         classes=len(classes),
         class_counts=counts,
-        columns=tuple(column.report() for column in columns),
+        columns=_column_reports(columns, names, options),
         dropped_rows=dropped,
         sheet=raw.sheet,
         encoding=raw.encoding,
@@ -156,6 +156,16 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
     )
     return Table(
         Dataset(features, labels, classes, dates, words, positive), report, warnings, schema
+    )
+
+
+def _column_reports(
+    columns: Sequence[Column], names: list[str], options: ReadOptions
+) -> tuple[ColumnReport, ...]:
+    roles = {names[find(wanted, names)]: role for wanted, role in options.roles().items()}
+    return tuple(
+        report.model_copy(update={"reason": roles[report.name]}) if report.name in roles else report
+        for report in map(Column.report, columns)
     )
 
 

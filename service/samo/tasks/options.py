@@ -33,9 +33,10 @@ class SplitOptions(ReadOptions, frozen=True):
     def fold_role(self) -> str:
         return "time" if self.group is None else "group"
 
+    def roles(self) -> dict[str, str]:
+        role = f"the {self.fold_role} column, which decides the folds"
+        return {} if self.fold_column is None else {self.fold_column: role}
+
     def reading(self) -> ReadOptions:
-        """The reader's part, in which the column that decides the folds is no feature."""
-        fields = self.model_dump(include=set(ReadOptions.model_fields))
-        if self.fold_column is not None:
-            fields["exclude"] = (*self.exclude, self.fold_column)
-        return ReadOptions(**fields)
+        """For the reader, to which the column that decides the folds is no feature."""
+        return self.model_copy(update={"exclude": (*self.exclude, *self.roles())})
