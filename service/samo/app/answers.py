@@ -23,7 +23,8 @@ from samo.store.identity import new_id
 from samo.store.verifications import Verification
 from samo.tables.report import TableReport
 from samo.tables.wording import quoted
-from samo.tasks.metrics import METRICS, AnyMetric, MetricName, label_of
+from samo.tasks.fields import AnyMetric
+from samo.tasks.metrics import METRICS, MetricName, label_of
 from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:

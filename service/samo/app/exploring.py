@@ -10,7 +10,8 @@ from samo.ensemble.selection import FrontPoint, MemberSpec
 from samo.metabase.snapshot import KnownDataset
 from samo.profiling.metafeatures.names import NAMES
 from samo.store import rankers
-from samo.tasks.metrics import METRICS, AnyMetric, MetricName
+from samo.tasks.fields import AnyMetric
+from samo.tasks.metrics import METRICS, MetricName
 
 if TYPE_CHECKING:
     from samo.arrays import Floats

@@ -21,7 +21,8 @@ from samo.metabase.ranker import Plan, Ranker, TrainingSettings
 from samo.metabase.snapshot import Snapshot
 from samo.store import rankers
 from samo.store.identity import new_id
-from samo.tasks.metrics import METRICS, MetricName, Metrics
+from samo.tasks.fields import Metrics
+from samo.tasks.metrics import METRICS, MetricName
 
 
 class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):

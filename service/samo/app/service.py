@@ -20,7 +20,8 @@ from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.verifications import Verification
-from samo.tasks.metrics import METRICS, AnyMetric
+from samo.tasks.fields import AnyMetric
+from samo.tasks.metrics import METRICS
 from samo.tasks.options import SplitOptions
 
 JobMaker = Callable[[Connection, Recommendation], queue.Job[Any]]

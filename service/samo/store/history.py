@@ -14,7 +14,8 @@ from samo.store.database import erase, made_by
 from samo.store.paging import BY_AGE, Moment, Page, PageQuery
 from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
 from samo.store.verifications import Comparison, Verification
-from samo.tasks.metrics import AnyMetric, MetricName
+from samo.tasks.fields import AnyMetric
+from samo.tasks.metrics import MetricName
 from samo.tasks.options import SplitOptions
 
 

@@ -2,12 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, get_args
-
-from pydantic import BeforeValidator, Field
+from typing import Any, Literal, get_args
 
 from samo.errors import InputError
-from samo.tables.options import comma_separated
 from samo.tables.wording import quoted
 
 QualityMetric = Literal[
@@ -113,8 +110,3 @@ def label_of(name: MetricName, as_typed: str = "", positive: str | None = None) 
     if typed != name and _SPELLINGS.get(typed) == name:
         return typed.replace("_", " ")
     return f"macro {metric.title}" if metric.by_class and metric.needs == "labels" else metric.title
-
-
-AnyMetric = Annotated[MetricName, BeforeValidator(parse_metric)]
-"""A field that takes a metric's name as people type it."""
-Metrics = Annotated[tuple[AnyMetric, ...], Field(min_length=1), BeforeValidator(comma_separated)]
