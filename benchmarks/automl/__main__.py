@@ -43,15 +43,18 @@ def run(arguments: argparse.Namespace) -> None:
 
 def report(arguments: argparse.Namespace) -> None:
     from benchmarks.automl import results
-    from benchmarks.automl.report import print_each, print_summary
+    from benchmarks.automl.report import print_coverage, print_each, print_summary
 
     work, out = arguments.work, arguments.out
     tables = results.tables_of(work or results.STORED)
-    found = results.read(*filter(None, (results.STORED, work and work / "results", out)))
+    folders = [*filter(None, (results.STORED, work and work / "results", out))]
+    found = results.read(*folders)
     found = {name: own for name, own in found.items() if own.index.isin(tables.index).any()}
     if arguments.against not in found:
         raise SystemExit(f"{arguments.against} has no results on these tables. See --against.")
     print_summary(found, arguments.against, tables)
+    if intervals := results.read(*(folder / results.INTERVALS for folder in folders)):
+        print_coverage(intervals, tables)
     if arguments.each:
         print_each(found, tables)
 

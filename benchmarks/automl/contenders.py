@@ -21,6 +21,8 @@ CATBOOST_SECONDS = 60
 class Fitted:
     probabilities: Callable[[pd.DataFrame], Any]
     note: str = ""
+    interval: Callable[[], Any] | None = None
+    """Its own 90% interval for the metric on new rows."""
 
 
 def autogluon(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
@@ -83,7 +85,7 @@ def samo(X: pd.DataFrame, y: pd.Series, task: Task, **arguments: Any) -> Fitted:
     from samo import SamoClassifier
 
     model = SamoClassifier(metric=task.metric, **arguments).fit(X, y)
-    return Fitted(model.predict_proba, model.algorithm_)
+    return Fitted(model.predict_proba, model.algorithm_, lambda: model.report_.estimate.interval)
 
 
 CONTENDERS: dict[str, Callable[..., Fitted]] = {

@@ -66,6 +66,19 @@ def print_each(results: dict[str, pd.DataFrame], tables: pd.DataFrame) -> None:
     print_table("Loss and CPU time on each table", ["", *results], rows)
 
 
+def print_coverage(intervals: dict[str, pd.DataFrame], tables: pd.DataFrame) -> None:
+    """The test's noise is taken to be the estimate's, scaled to the number of test rows."""
+    rows = []
+    for name, own in intervals.items():
+        own = own.join(tables, how="inner")
+        miss, margin = (own.loss - (own.low + own.high) / 2).abs(), (own.high - own.low) / 2
+        widened = margin * np.sqrt(1 + own.training_rows / own.test_rows)
+        shares = (miss <= margin, miss <= widened, own.loss > (own.low + own.high) / 2 + widened)
+        rows.append([name, str(len(own)), *(f"{share.mean():.0%}" for share in shares)])
+    header = ["", "Tables", "As printed", "With the test's noise", "Too hopeful"]
+    print_table("How often the report's 90% interval holds the test loss", header, rows)
+
+
 def _mean(ratios: pd.Series, interval: bool = False) -> str:
     if ratios.empty:
         return "-"

@@ -6,13 +6,16 @@ import pandas as pd
 
 STORED = Path(__file__).parent / "results"
 COLUMNS = ["table", "loss", "fit_seconds", "predict_seconds", "note"]
+INTERVALS = "intervals"
+"""The subfolder for the loss that a contender foresaw for itself."""
+INTERVAL_COLUMNS = ["table", "loss", "low", "high"]
 
 
-def append(folder: Path, contender: str, row: dict) -> None:
+def append(folder: Path, contender: str, row: dict, columns: list[str] = COLUMNS) -> None:
     """A row with no loss is a failure, and its note says why."""
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{contender}.csv"
-    pd.DataFrame([row], columns=COLUMNS).to_csv(
+    pd.DataFrame([row], columns=columns).to_csv(
         path, mode="a", header=not path.exists(), index=False, float_format="%.6g"
     )
 

@@ -38,6 +38,9 @@ def run(contender: str, work: Path, tables: list[str], out: Path) -> None:
             traceback.print_exc()
             result = {"note": f"{type(error).__name__}: {error}".splitlines()[0]}
         results.append(out, contender, {"table": table, **result})
+        if "low" in result:
+            row = {"table": table, **result}
+            results.append(out / results.INTERVALS, contender, row, results.INTERVAL_COLUMNS)
         print(contender, table, result, flush=True)
 
 
@@ -50,7 +53,11 @@ def measure(fit: Callable[..., Fitted], train: pd.DataFrame, test: pd.DataFrame)
     fit_end = cpu_seconds()
     probabilities = fitted.probabilities(unseen)
     end = cpu_seconds()
-    return {
+    foreseen = {}
+    if fitted.interval and (ends := fitted.interval()):
+        low, high = sorted(1 - end if task.metric == "roc_auc" else end for end in ends)
+        foreseen = {"low": low, "high": high}
+    return foreseen | {
         "loss": task.loss(test[TARGET], np.asarray(probabilities, dtype=float)),
         "fit_seconds": fit_end - start,
         "predict_seconds": end - fit_end,

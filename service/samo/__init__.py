@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from samo import fusion
     from samo.library.estimators import SamoClassifier
-    from samo.library.functions import meta_features, recommend
+    from samo.library.functions import load, meta_features, recommend
 
-__all__ = ["SamoClassifier", "fusion", "meta_features", "recommend"]
+__all__ = ["SamoClassifier", "fusion", "load", "meta_features", "recommend"]
 
 
 def __getattr__(name: str) -> Any:

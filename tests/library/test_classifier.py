@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.exceptions import FitFailedWarning
+from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -38,9 +39,43 @@ def customers():
 
 
 def test_it_passes_scikit_learns_checks():
-    # The synthetic model knows nothing, so it may choose only among sound candidates.
-    results = check_estimator(SamoClassifier(probe=False, candidates=("lr", "svm")), on_skip=None)
-    assert sum(result["status"] == "passed" for result in results) > 40
+    why = "Copies of a row fall into different folds, and one weighted row cannot."
+    results = check_estimator(
+        SamoClassifier(probe=False, candidates=("lr", "svm")),
+        expected_failed_checks={
+            f"check_sample_weight_equivalence_on_{kind}_data": why for kind in ("dense", "sparse")
+        },
+        on_skip=None,
+    )
+    assert sum(result["status"] == "passed" for result in results) > 50
+
+
+def test_by_default_it_blends_the_catalogue_and_saves_itself(customers, tmp_path):
+    X, y = customers[0], np.where(customers[1] == "left", 10, 2)
+    with pytest.warns(UserWarning, match="'id'"):
+        model = SamoClassifier().fit(X, y)
+    board = model.leaderboard_.set_index("algorithm")
+    assert set(board.index) == set(CATALOGUE)
+    assert board.status["lightgbm"] == "trained"
+    assert model.algorithm_ == board.weight.idxmax()
+    assert model.importances_.idxmax() == "fee"
+    assert model.pipeline_.predict(model.schema_.transform(X)).max() == 1
+    model.save(tmp_path / "model.samo")
+    loaded = samo.load(tmp_path / "model.samo")
+    assert loaded.classes_.tolist() == [2, 10]
+    np.testing.assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    assert (loaded.predict(X) == y).mean() > 0.85
+
+
+def test_an_estimator_of_your_own_is_blended_at_once(customers):
+    model = SamoClassifier(probe=False, candidates=["id3", ("ridge", RidgeClassifier())])
+    assert model.fit(*customers).algorithm_ == "ridge"
+
+
+def test_a_group_column_makes_the_folds_and_is_no_feature(customers):
+    X, y = customers[0].assign(shop=np.arange(150) % 15), customers[1]
+    model = SamoClassifier(probe=False, candidates=["lda"], group="shop").fit(X, y)
+    assert (model.report_.scheme, "shop" in model.importances_) == ("grouped", False)
 
 
 def test_it_works_inside_cross_validation(customers):
@@ -49,7 +84,7 @@ def test_it_works_inside_cross_validation(customers):
 
 
 def test_it_fits_what_recommend_puts_first(customers):
-    model = SamoClassifier().fit(*customers)
+    model = SamoClassifier(candidates="paper", blend=False).fit(*customers)
     ranking = samo.recommend(*customers).ranking
     assert model.recommendation_.ranking == ranking
     assert model.algorithm_ == ranking[0].algorithm
@@ -62,7 +97,8 @@ def test_a_saved_model_predicts_as_the_candidate_itself(customers, algorithm):
     prepared = Standard().fit_transform(data.inputs)
     expected = CATALOGUE[algorithm].estimator().fit(prepared, data.labels).predict(prepared)
     predicted = pickle.loads(pickle.dumps(model)).predict(customers[0])
-    assert predicted.tolist() == [data.classes[label] for label in expected]
+    # The rows are put in an order of their own, which changes the luck of the networks.
+    assert np.mean(predicted == np.array(data.classes)[expected]) > 0.95
 
 
 def test_a_row_gets_the_same_answer_alone_and_among_others(customers):
@@ -76,11 +112,10 @@ def test_a_row_gets_the_same_answer_alone_and_among_others(customers):
 
 
 @pytest.mark.parametrize("names", [list("abcde"), range(5)])
-def test_other_columns_than_those_of_training_are_refused(customers, names):
+def test_columns_are_found_by_name(customers, names):
     X, y = customers[0].set_axis(names, axis=1), customers[1]
     model = SamoClassifier(probe=False, candidates=["nb"]).fit(X, y)
-    with pytest.raises(ValueError, match="same order"):
-        model.predict(X[X.columns[::-1]])
+    assert (model.predict_proba(X[X.columns[::-1]]) == model.predict_proba(X)).all()
 
 
 @pytest.mark.parametrize(("gap", "cause"), [(None, "no label in 1 of"), ("?", "blank or '\\?'")])
@@ -109,5 +144,7 @@ def test_labels_come_back_as_they_were_given(customers, classes, dtype):
 
 def test_a_candidate_that_cannot_be_fitted_is_passed_over():
     X, y = [[0.1], [0.2], [5.1], [5.2]], [0, 0, 1, 1]
-    with pytest.warns(FitFailedWarning, match="knn"), pytest.raises(InputError, match="No cand"):
+    with pytest.warns(FitFailedWarning, match="knn"):
+        assert SamoClassifier(probe=False, candidates=["knn", "lr"]).fit(X, y).algorithm_ == "lr"
+    with pytest.raises(InputError, match="No cand"):
         SamoClassifier(probe=False, candidates=["knn"]).fit(X, y)

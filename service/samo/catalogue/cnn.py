@@ -37,6 +37,8 @@ class ConvolutionalClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        import jax
+
         from samo.catalogue import convolution
         from samo.neural import training
 
@@ -44,7 +46,7 @@ class ConvolutionalClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         padded = _pad(features)
-        self.network_ = training.train(
+        network = training.train(
             convolution.ConvolutionalNetwork(
                 padded.shape[1], self.channels, len(self.classes_), self.random_state
             ),
@@ -54,6 +56,7 @@ class ConvolutionalClassifier(ClassifierMixin, BaseEstimator):
             learning_rate=self.learning_rate,
             seed=self.random_state,
         )
+        self.network_ = jax.tree.map(np.asarray, network)  # plain arrays can be saved
         return self
 
     def compile(self, X: Floats, y: ArrayLike) -> None:

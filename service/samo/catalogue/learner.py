@@ -130,9 +130,8 @@ class Learner(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _budget(self, rows: Rows) -> float:
-        """About the microseconds that one core may spend. Wide and many-class tables get more."""
-        breadth = max(1, rows.X.shape[1] / 30) ** 0.2 * (rows.classes / 2) ** 0.25
-        return float(self.effort * self.allowance * 900 * max(len(rows), 300) ** 0.68 * breadth)
+        usual = usual_microseconds(len(rows), rows.X.shape[1], rows.classes)
+        return self.effort * self.allowance * usual
 
     def _rows(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> Rows:
         """Without those that weigh nothing or are of an unknown class."""
@@ -160,6 +159,12 @@ class Deadline:
     @property
     def passed(self) -> bool:
         return self.spent >= 1
+
+
+def usual_microseconds(rows: int, width: int, classes: int) -> float:
+    """About what one core may spend on a fit. Wide and many-class tables get more."""
+    breadth = max(1, width / 30) ** 0.2 * (classes / 2) ** 0.25
+    return float(900 * max(rows, 300) ** 0.68 * breadth)
 
 
 def softmax(logits: NDArray[Any]) -> NDArray[Any]:

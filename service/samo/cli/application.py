@@ -1,12 +1,12 @@
 """The tree of commands, and the one place where errors become messages and exit codes."""
 
 import sys
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
-from samo.cli import advising, keys, metabase, serving, study, training, views
+from samo.cli import advising, keys, metabase, predicting, serving, study, training, views
 from samo.cli.text import printable
 from samo.errors import InputError, NotFoundError, SamoError, describe_invalid
 
@@ -47,9 +47,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(advising.app)
+app.add_typer(predicting.app)
 app.add_typer(serving.app)
 app.add_typer(training.app)
 app.add_typer(views.app)
 app.add_typer(metabase.app, name="metabase")
 app.add_typer(study.app, name="study")
 app.add_typer(keys.app, name="keys")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"samo {version('samo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass

@@ -3,17 +3,21 @@
 import math
 import time
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils import _safe_indexing
+from sklearn.utils.validation import has_fit_parameter
 
-from samo.arrays import Fold, Ints
+from samo.arrays import Floats, Fold, Ints
 from samo.catalogue.candidate import Candidate
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.tables.dataset import Dataset
+from samo.tables.sampling import in_proportion
 from samo.tasks.classification import CLASSIFICATION
 from samo.tasks.task import Prediction, Stakes, Task
 
@@ -29,6 +33,35 @@ class FoldRun:
     predict_seconds: float
 
 
+class Encoded(NamedTuple):
+    """A fitted encoder, and the fold's rows as it gives them."""
+
+    encoder: BaseEstimator
+    train: Any
+    test: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """How a fit departs from a plain one. An estimator gets the parts that it can take."""
+
+    weights: Floats | None = None
+    """Of all rows. An estimator that takes none is given rows drawn in proportion to them."""
+    stop_on_test: bool = False
+    """The test rows decide when training stops, which flatters the score on them."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Such as `max_seconds`."""
+
+
+_PLAIN = Terms()
+
+
+def encode_fold(candidate: Candidate, inputs: Any, target: Ints, fold: Fold) -> Encoded:
+    (train, test), encoder = fold, candidate.encoder()
+    features = encoder.fit_transform(inputs[train], target[train])
+    return Encoded(encoder, features, encoder.transform(inputs[test]))
+
+
 def run_fold(
     candidate: Candidate,
     inputs: Any,
@@ -36,29 +69,57 @@ def run_fold(
     fold: Fold,
     *,
     scored: bool = True,
+    labelled: bool = True,
     task: Task = CLASSIFICATION,
+    terms: Terms = _PLAIN,
+    encoded: Encoded | None = None,
 ) -> FoldRun:
     """Fits encoder and model on the training rows alone. Times cover the model only.
 
-    Class scores cost a second prediction, so they are left out unless `scored`.
+    Labels and class scores cost a prediction each, so they are left out unless wanted.
+    Candidates with the same encoder can share the fold as it is `encoded`.
     """
-    (train, test), encoder, model = fold, candidate.encoder(), candidate.estimator()
+    model = candidate.estimator()
     # Convergence and collinearity warnings describe the defaults that are being measured.
     with warnings.catch_warnings(action="ignore"):
-        train_features = encoder.fit_transform(inputs[train], target[train])
-        test_features = encoder.transform(inputs[test])
+        encoded = encoded or encode_fold(candidate, inputs, target, fold)
         if candidate.cost.compiles:
-            model.compile(train_features, target[train])
+            model.compile(encoded.train, target[fold[0]])
         started = time.process_time()
-        model.fit(train_features, target[train])
+        _fit(model, encoded, target, fold, terms)
         fitted = time.process_time()
-        predicted = model.predict(test_features)
+        predicted = model.predict(encoded.test) if labelled else target[:0]
         finished = time.process_time()
-        prediction = task.predict(model, test_features, predicted, scored or candidate.tuned)
+        prediction = task.predict(model, encoded.test, predicted, scored or candidate.tuned)
     if candidate.tuned:
-        priors = np.bincount(target[train])[prediction.classes] / len(train)
+        priors = np.bincount(target[fold[0]])[prediction.classes] / len(fold[0])
         prediction = replace(prediction, priors=priors)
-    return FoldRun(encoder, model, prediction, fitted - started, finished - fitted)
+    return FoldRun(encoded.encoder, model, prediction, fitted - started, finished - fitted)
+
+
+def stops_early(model: BaseEstimator) -> bool:
+    """Whether it is one of ours that chooses something, such as when to stop, by held-out rows."""
+    return bool(getattr(model, "validates", False))
+
+
+def _fit(model: BaseEstimator, encoded: Encoded, target: Ints, fold: Fold, terms: Terms) -> None:
+    train, test = fold
+    features, truth = encoded.train, target[train]
+    extras: dict[str, Any] = {}
+    if terms.weights is not None and has_fit_parameter(model, "sample_weight"):
+        extras["sample_weight"] = terms.weights[train]
+    elif terms.weights is not None:
+        drawn = in_proportion(terms.weights[train], len(train))
+        features, truth = _safe_indexing(features, drawn), truth[drawn]
+    if terms.stop_on_test and stops_early(model) and (known := np.isin(target[test], truth)).any():
+        rows = np.flatnonzero(known)
+        extras |= {"X_val": _safe_indexing(encoded.test, rows), "y_val": target[test][rows]}
+        if terms.weights is not None:
+            extras["sample_weight_val"] = terms.weights[test][rows]
+    if terms.parameters:
+        taken = terms.parameters.keys() & model.get_params(deep=False).keys()
+        model.set_params(**{name: terms.parameters[name] for name in taken})
+    model.fit(features, truth, **extras)
 
 
 def cross_validate(

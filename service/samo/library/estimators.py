@@ -1,7 +1,11 @@
-"""Selection and fitting as one scikit-learn estimator."""
+"""Ranking, training and blending as one scikit-learn estimator."""
 
+import time
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -9,97 +13,149 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.exceptions import FitFailedWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from samo.app.answers import Question
+from samo.app.fitting import fit_table
 from samo.arrays import Floats, Ints
-from samo.catalogue.candidate import Algorithm
-from samo.catalogue.paper import PAPER
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUE, chosen
 from samo.errors import InputError
-from samo.evaluation.validation import describe_failure
-from samo.library.functions import as_a_guest, question_of, rank, read
+from samo.library.functions import as_a_guest, rank
+from samo.predictors.options import FitOptions
+from samo.predictors.report import Report
 from samo.settings import load_settings
-from samo.tables.inputs import Inputs
-from samo.tasks.classification import stratified_folds
+from samo.tables.reading import Table, table_from_arrays
+from samo.tasks.folds import split_table
+from samo.tasks.options import SplitOptions
 
-_CALIBRATION_FOLDS = 3
 # The reader's warnings about cells that the model never sees.
 _LOSSES = {"free_text", "identifier", "unusable_column", "unreadable_values", "infinite_values"}
 
 
 class SamoClassifier(ClassifierMixin, BaseEstimator):
-    """Ranks the candidates for the training rows, then fits the first on all of them.
+    """Ranks the candidates for the training rows, trains the most promising, and blends them.
 
-    `X` may hold numbers, categories, dates and gaps. The arguments are those of `samo.recommend`.
-    After `fit`, `algorithm_` names the winner, `recommendation_` is the whole answer, and
-    `pipeline_` is the winner behind its preprocessing.
+    `X` may hold numbers, categories, dates, text and gaps. `candidates` takes names, the groups
+    "paper" and "all", and (name, estimator) pairs. `seconds` is a deadline; without one, the same
+    table always gives the same model. The other arguments are those of `samo.recommend`.
     """
 
     def __init__(
         self,
         metric: str = "accuracy",
         *,
+        candidates: str | Sequence[Any] = "all",
+        seconds: float | None = None,
+        blend: bool = True,
+        max_latency_ms: float | None = None,
+        positive: Any = None,
+        group: str | None = None,
+        time: str | None = None,
         probe: bool = True,
-        candidates: Sequence[str] = PAPER,
         exclude: Sequence[str] = (),
         keep: Sequence[str] = (),
         categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
         day_first: bool | None = None,
     ) -> None:
         self.metric = metric
-        self.probe = probe
         self.candidates = candidates
+        self.seconds = seconds
+        self.blend = blend
+        self.max_latency_ms = max_latency_ms
+        self.positive = positive
+        self.group = group
+        self.time = time
+        self.probe = probe
         self.exclude = exclude
         self.keep = keep
         self.categorical = categorical
+        self.text = text
         self.day_first = day_first
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         accepted = tags.input_tags
         accepted.allow_nan = accepted.sparse = accepted.string = True
+        tags.non_deterministic = self.seconds is not None or self.max_latency_ms is not None
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        started = time.monotonic()
         frame = self._frame(X, y=y, reset=True)
         classes, labels = _encoded(y)
+        weights = None if sample_weight is None else _weights(sample_weight, len(labels))
         # As declared categories, the labels are taken as they are.
         named = pd.Series(
-            classes.astype(str)[labels], dtype="category", name=getattr(y, "name", None)
+            pd.Categorical.from_codes(labels, classes.astype(str)), name=getattr(y, "name", None)
         )
-        reading = self.get_params()
-        asking = [reading.pop(name) for name in ("metric", "probe", "candidates")]
         with as_a_guest():
-            question, table = question_of(*asking), read(frame, named, reading)
-            if (table.report.rows, table.report.classes) != (len(labels), len(classes)):
-                raise InputError(
-                    "y has labels that are blank or '?', or that differ only in the spaces around "
-                    "them. Leave out the rows that have no label, and trim the others."
-                )
-            recommendation = rank(question, table)
-        for notice in table.warnings:
-            if notice.code in _LOSSES:
-                warnings.warn(notice.message, stacklevel=2)
-        order = [ranked.algorithm for ranked in recommendation.ranking]
-        self.algorithm_, self.pipeline_ = _first_that_fits(order, table.dataset.inputs, labels)
-        self.classes_, self.recommendation_, self.schema_ = classes, recommendation, table.schema
+            settings, candidates = load_settings(), chosen(self.candidates)
+            names = [each.name for each in candidates if each.name in CATALOGUE]
+            question = Question.model_validate(
+                {"metric": self.metric, "probe": self.probe, "candidates": names or "all"}
+            )
+            wish, options = (self._given(kind) for kind in (FitOptions, SplitOptions))
+            read = partial(table_from_arrays, frame, named, limits=settings.limits)
+            table = _with_labels(read(options.reading()), classes, labels)
+            split = None if options.fold_column is None else split_table(table, options, read)
+            predictor, self.recommendation_ = fit_table(
+                table,
+                question,
+                candidates,
+                wish,
+                settings,
+                rank,
+                started=started,
+                weights=weights,
+                split=split,
+            )
+        for notice in (*table.warnings, *predictor.warnings):
+            if notice.code in (*_LOSSES, "candidate_failed"):
+                kind = UserWarning if notice.code in _LOSSES else FitFailedWarning
+                warnings.warn(notice.message, kind, stacklevel=2)
+        self.algorithm_, (model, *_) = next(iter(predictor.blend.members.items()))
+        self.pipeline_ = Pipeline([("prepare", model.encoder), ("classify", model.estimator)])
+        self.classes_, self.schema_, self.predictor_ = classes, table.schema, predictor
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        check_is_fitted(self, "pipeline_")
+        check_is_fitted(self, "predictor_")
         records = isinstance(X, list) and X and isinstance(X[0], dict)
         named = records or hasattr(X, "columns")
         inputs = self.schema_.transform(X if named else self._frame(X, reset=False))
-        return np.asarray(self.pipeline_.predict_proba(inputs))
+        return self.predictor_.blend.probabilities(inputs)
 
     def predict(self, X: Any) -> np.ndarray:
-        most_likely = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[most_likely])
+        probabilities = self.predict_proba(X)
+        return np.asarray(self.classes_[self.predictor_.blend.decide(probabilities)])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes one file for `samo.load` and `samo predict`."""
+        check_is_fitted(self, "predictor_")
+        self.predictor_.save(path)
+
+    @property
+    def report_(self) -> Report:
+        """Made on first use."""
+        check_is_fitted(self, "predictor_")
+        return self.predictor_.report
+
+    @property
+    def leaderboard_(self) -> pd.DataFrame:
+        return self.report_.to_frame()
+
+    @property
+    def importances_(self) -> pd.Series:
+        return pd.Series(self.report_.importances, name="importance")
+
+    def _given(self, kind: Any) -> Any:
+        arguments = self.get_params(deep=False).items()
+        return kind(**{name: value for name, value in arguments if name in kind.model_fields})
 
     def _frame(self, X: Any, **validation: Any) -> pd.DataFrame:
         if hasattr(X, "to_pandas"):
@@ -129,30 +185,23 @@ def _encoded(y: Any) -> tuple[np.ndarray, Ints]:
     return np.unique(labels, return_inverse=True)
 
 
-def _first_that_fits(
-    order: Sequence[Algorithm], inputs: Inputs, labels: Ints
-) -> tuple[Algorithm, Pipeline]:
-    for algorithm in order:
-        steps = {"prepare": CATALOGUE[algorithm].encoder(), "classify": _model(algorithm, labels)}
-        pipeline = Pipeline(list(steps.items()))
-        try:
-            # Convergence and collinearity warnings describe the defaults that were ranked.
-            with warnings.catch_warnings(action="ignore"):
-                pipeline.fit(inputs, labels).predict_proba(inputs[:1])
-        except (ValueError, IndexError) as error:
-            message = f"{algorithm} cannot be fitted to this table. {describe_failure(error)}"
-            warnings.warn(message, FitFailedWarning, stacklevel=3)
-        else:
-            return algorithm, pipeline
-    raise InputError("No candidate can be fitted to this table. Allow more `candidates`.")
+def _weights(given: Any, rows: int) -> Floats:
+    weights = check_array(given, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise InputError(f"sample_weight has the shape {weights.shape}, but y has {rows:,} rows.")
+    if weights.min() < 0 or not weights.any():
+        raise InputError("No sample weight may be negative, and not all may be zero.")
+    return np.asarray(weights / weights[weights > 0].mean())
 
 
-def _model(algorithm: Algorithm, labels: Ints) -> BaseEstimator:
-    """One temperature turns the SVM's margins into probabilities, and changes no decision."""
-    model = CATALOGUE[algorithm].estimator()
-    if hasattr(model, "predict_proba"):
-        return model
-    rows = np.arange(len(labels))
-    divisible = np.bincount(labels).min() >= _CALIBRATION_FOLDS
-    folds = stratified_folds(labels, _CALIBRATION_FOLDS) if divisible else [(rows, rows)]
-    return CalibratedClassifierCV(model, method="temperature", cv=folds, ensemble=False)
+def _with_labels(table: Table, classes: np.ndarray, labels: Ints) -> Table:
+    """The reader saw the labels as texts. A saved model is to answer with the user's own."""
+    if (table.report.rows, table.report.classes) != (len(labels), len(classes)):
+        raise InputError(
+            "y has labels that are blank or '?', or that differ only in the spaces around "
+            "them. Leave out the rows that have no label, and trim the others."
+        )
+    plain = classes if classes.dtype.kind in "biuf" else classes.astype(str)
+    examples = np.unique(table.dataset.labels, return_index=True)[1]
+    own = tuple(plain[labels[examples]].tolist())
+    return replace(table, schema=replace(table.schema, labels=own))

@@ -3,14 +3,14 @@
 import random
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
-from threadpoolctl import ThreadpoolController
 
 from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
 from samo.app.measuring import features_alone, profile_here
@@ -19,6 +19,7 @@ from samo.app.workers import load_classifiers
 from samo.catalogue.candidate import Candidate
 from samo.catalogue.registry import chosen
 from samo.errors import InputError, describe_invalid
+from samo.execution.threads import native_pools
 from samo.metabase.folder import read_folder
 from samo.settings import load_settings
 from samo.store.verifications import Verification
@@ -27,6 +28,7 @@ from samo.tasks.metrics import MetricName
 from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
+    from samo.predictors.predictor import Predictor
     from samo.tables.reading import Table
     from samo.tasks.folds import FoldedTable
 
@@ -110,6 +112,18 @@ def _verify(
     pool = GuestPool(workers, load_classifiers)
     standings = run_race(pool, partial(lay_out, split), request, own=own)
     return Verification.of(None, "succeeded", standings, None)
+def load(path: str | PathLike[str], trusted: Collection[str | type] = ()) -> "Predictor":
+    """Opens a model that `samo fit` or `save` wrote. No code from the file is run.
+
+    A model with an estimator of your own opens only if its types are among `trusted`.
+    """
+    with as_a_guest():
+        from samo.predictors import archive
+
+        predictor = archive.load(Path(path), trusted)
+    for notice in predictor.warnings:
+        warnings.warn(notice.message, stacklevel=2)
+    return predictor
 
 
 @cache
@@ -132,18 +146,10 @@ def as_a_guest() -> Iterator[None]:
 
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
         try:
-            with _thread_pools().limit(limits=1):
+            with native_pools().limit(limits=1):
                 yield
         except ValidationError as error:
             raise InputError(describe_invalid(error.errors())) from None
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)  # noqa: NPY002
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding them means looking through every loaded library, so it is done once."""
-    import sklearn  # noqa: F401  (loads the native libraries that have pools)
-
-    return ThreadpoolController()

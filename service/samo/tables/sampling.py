@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samo.arrays import Ints
+from samo.arrays import Floats, Ints
 
 
 def stratified_order(labels: Ints, seed: int) -> Ints:
@@ -25,3 +25,9 @@ def stratified_sample(labels: Ints, size: int, seed: int) -> Ints:
     if len(labels) <= size:
         return np.arange(len(labels))
     return np.sort(stratified_order(labels, seed)[:size])
+
+
+def in_proportion(weights: Floats, size: int) -> Ints:
+    """`size` rows, each as often as its weight says, give or take one."""
+    ends = np.cumsum(weights)
+    return np.asarray(ends.searchsorted((np.arange(size) + 0.5) * ends[-1] / size))

@@ -1,0 +1,55 @@
+"""A pool of threads, for work whose libraries release the interpreter's lock."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from samo.execution.pool import Pool, Result, usable_cores
+
+
+class ThreadPool(Pool):
+    """Starts at once, shares the caller's memory, and needs no `__main__` guard.
+
+    A thread cannot be killed: a task that is given up runs on unheeded, and has no time limit.
+    Unlike those of the standard library, these threads do not keep the program from ending.
+    """
+
+    def __init__(self, workers: int | None = None) -> None:
+        self.workers = workers or usable_cores()
+        self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        openmp = native_pools().select(user_api="openmp")
+        for _ in range(self.workers):
+            threading.Thread(target=self._work, args=[openmp], daemon=True).start()
+
+    def submit(
+        self, function: Callable[..., Result], *arguments: Any, seconds: float | None = None
+    ) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._tasks.put((future, partial(function, *arguments)))
+        return future
+
+    def close(self) -> None:
+        for _ in range(self.workers):
+            self._tasks.put(None)
+
+    def _work(self, openmp: ThreadpoolController) -> None:
+        openmp.limit(limits=1)  # OpenMP keeps a limit for each thread
+        for future, task in iter(self._tasks.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(task())
+                except BaseException as error:
+                    future.set_exception(error)
+
+
+@cache
+def native_pools() -> ThreadpoolController:
+    """Finding them means looking through every loaded library, so it is done once."""
+    import sklearn  # noqa: F401  (loads the native libraries that have pools)
+
+    return ThreadpoolController()

@@ -1,0 +1,87 @@
+"""What a blend will score on new rows, from rows that helped to choose it."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import t as student
+
+from samo.arrays import Floats, Ints
+from samo.catalogue.candidate import Algorithm
+from samo.evaluation.evidence import BLOCKS
+from samo.predictors.classification import Goal, Truth
+from samo.predictors.mixing import mix
+from samo.predictors.report import Estimate
+from samo.tasks.metrics import METRICS
+
+_PARTS = 5
+_ROWS_OF_DOUBT = 2.3
+"""No error in n rows still leaves room for 2.3 in n, 9 times in 10."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """What a blend said of labelled rows. `units` numbers what was sampled independently."""
+
+    probabilities: Floats
+    merits: Floats
+    truth: Truth
+    units: Ints
+
+    def score(self, goal: Goal, rows: np.ndarray | slice = slice(None)) -> float:
+        truth = self.truth[rows]
+        if not len(truth.labels):
+            return math.nan
+        return goal.score(self.probabilities[rows], self.merits[rows], truth)
+
+
+def cross_fitted(
+    logits: Mapping[Algorithm, Floats], truth: Truth, units: Ints, goal: Goal
+) -> Verdicts:
+    """Each row is judged by a selection, calibration and decision rule made without it."""
+    parts = _dealt(units, _PARTS)
+    probabilities, merits = np.empty((2, len(units), len(goal.classes)))
+    for part in np.unique(parts):
+        judged = parts == part
+        others = ~judged if not judged.all() else judged
+        known = {name: own[others] for name, own in logits.items()}
+        mixture = mix(known, truth[others])
+        probabilities[judged] = mixture({name: own[judged] for name, own in logits.items()})
+        merits[judged] = probabilities[judged] * goal.decision_rule(mixture(known), truth[others])
+    return Verdicts(probabilities, merits, truth, units)
+
+
+def flattery(
+    verdicts: Verdicts, weights: Mapping[Algorithm, float], stopped: Collection[str], folds: int
+) -> float:
+    """How many times worse the loss would be had the held-out rows not stopped the training.
+
+    The stopping point is one parameter fitted to each fold, and by Akaike's rule a parameter
+    takes 1 off the summed log loss.
+    """
+    gained = folds * sum(weight for name, weight in weights.items() if name in stopped)
+    summed = verdicts.truth.summed_loss(verdicts.probabilities)
+    return 1 + gained / max(summed, folds)
+
+
+def estimate(
+    verdicts: Verdicts, goal: Goal, shares: Floats, rows: int, worse: float = 1
+) -> Estimate:
+    """The interval comes from leaving out each block of units in turn."""
+    baseline = goal.baseline(shares, verdicts.truth)
+    if math.isnan(score := verdicts.score(goal)):
+        return Estimate(score=None, interval=None, baseline=None, rows=rows)
+    score, blocks = goal.worsened(score, worse), _dealt(verdicts.units, BLOCKS)
+    without = np.array([verdicts.score(goal, blocks != block) for block in np.unique(blocks)])
+    without, interval = without[~np.isnan(without)], None
+    if freedom := max(len(without) - 1, 0):
+        margin = student.ppf(0.95, freedom) * math.sqrt(freedom * without.var())
+        margin = math.hypot(margin, _ROWS_OF_DOUBT / rows)
+        bounded = METRICS[goal.metric].bounded
+        interval = (bounded(score - margin), bounded(score + margin))
+    return Estimate(score=score, interval=interval, baseline=baseline, rows=rows)
+
+
+def _dealt(units: Ints, count: int) -> Ints:
+    return np.asarray(np.unique(units, return_inverse=True)[1] % count)

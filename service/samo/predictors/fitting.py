@@ -1,0 +1,134 @@
+"""From a clean table and its ranking to a predictor: plan, train, mix and refit."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
+from samo.errors import InputError
+from samo.evaluation.validation import stops_early
+from samo.execution import scratch
+from samo.execution.backlog import Progress
+from samo.execution.pool import Pool
+from samo.execution.threads import ThreadPool
+from samo.notices import Notice
+from samo.predictors import planning
+from samo.predictors.assessing import Findings, HeldOut
+from samo.predictors.blend import Blend, Model
+from samo.predictors.brief import Brief
+from samo.predictors.classification import Goal
+from samo.predictors.folding import make_folds, rows_by_content
+from samo.predictors.importance import jumbled
+from samo.predictors.latency import mix_within
+from samo.predictors.mixing import Mixture, mix
+from samo.predictors.predictor import Predictor
+from samo.predictors.prospects import prospects_of, shape_of
+from samo.predictors.training import Attempt, Ground, Trainer
+
+_TRAINING_SHARE = 0.88
+"""Of the time to a deadline. The rest is for mixing, and for refitting on all rows."""
+_REFERENCE_ROWS = 16
+_LATENCY_SHARE = 0.85
+"""Of the limit, since no two measurements agree."""
+
+
+def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predictor:
+    dataset = brief.table.dataset
+    goal, target = Goal.of(brief.metric, dataset, brief.table.schema)
+    rows = rows_by_content(dataset.inputs, target, brief.weights)
+    layout, planned, reserves = _plan(brief, pool.workers)
+    folds = make_folds(rows, target, layout, brief.split)
+    classes = len(goal.classes)
+    ground = Ground(dataset.inputs, target, brief.weights, classes, rows, folds, layout.effort)
+    held = HeldOut.of(ground, brief.split)
+    reference = jumbled(dataset.inputs[rows[:: math.ceil(len(rows) / 1000)]], _REFERENCE_ROWS)
+
+    def predictor_of(mixture: Mixture, members: Mapping[Algorithm, Sequence[Model]]) -> Predictor:
+        rule = goal.decision_rule(mixture(logits), held.truth)
+        blend = Blend({name: members[name] for name in mixture.weights}, mixture, rule)
+        return Predictor(brief.table.schema, blend, reference)
+
+    def latency(mixture: Mixture) -> float:
+        models = {
+            name: each.models[: 1 if name in single else None] for name, each in trained.items()
+        }
+        return predictor_of(mixture, models).latency_ms()
+
+    with _within_reach(ground, pool) as place:
+        trainer = Trainer(pool, place, len(folds), progress)
+        trainer.train(planned, reserves, brief.deadline(_TRAINING_SHARE))
+        if not (trained := trainer.trained):
+            raise _none_fitted(trainer.attempts)
+        logits = {name: attempt.logits for name, attempt in trained.items()}
+        mixture = mix(logits, held.truth)
+        single = {name for name, attempt in trained.items() if _needs_all_rows(attempt, brief)}
+        if (limit := brief.options.max_latency_ms) and latency(mixture) > _LATENCY_SHARE * limit:
+            single = set(trained)
+            mixture = mix_within(_LATENCY_SHARE * limit, latency, logits, held.truth)
+        trainer.refit([trained[n] for n in mixture.weights if n in single], brief.deadline())
+
+    final = {name: [a.whole] if a.whole else a.models for name, a in trained.items()}
+    predictor = predictor_of(mixture, final)
+    first_fold = {name: trained[name].models[:1] for name in mixture.weights}
+    findings = Findings.of(brief, goal, held, trainer, replace(predictor.blend, members=first_fold))
+    predictor.assessment = findings.report
+    predictor.warnings = tuple(
+        Notice(code="candidate_failed", message=f"{name} cannot be fitted here. {each.failure}")
+        for name, each in trainer.attempts.items()
+        if each.failure
+    )
+    progress(1)
+    return predictor
+
+
+def _plan(brief: Brief, workers: int) -> tuple[planning.Layout, list[Attempt], list[Attempt]]:
+    """The layout, the candidates to train, and those that stand by in case they all fail."""
+    dataset, deadline = brief.table.dataset, brief.deadline(_TRAINING_SHARE)
+    shape = shape_of(dataset.inputs, len(dataset.classes))
+    prospects = prospects_of(brief.candidates, brief.ranking, brief.metric, shape)
+    budget = planning.default_budget(shape)
+    if deadline is not None:
+        budget = max(deadline - time.monotonic(), 0) * workers
+    if brief.options.blend:
+        ordered = planning.order(prospects, budget / 5)
+    else:
+        places = {each.algorithm: each.rank for each in brief.ranking}
+        ordered = sorted(prospects, key=lambda p: (places.get(p.name, math.inf), -p.promise))
+    entered = ordered if brief.options.blend else ordered[:1]
+    layout = planning.lay_out(entered, shape.rows, budget, strict=deadline is not None)
+    candidates = {candidate.name: candidate for candidate in brief.candidates}
+    # Whoever names a few candidates wants to see them all; a whole group is there to choose from.
+    if deadline is None and candidates.keys() >= set(PAPER):
+        entered = planning.within(entered, layout, budget)
+    attempts = {p: Attempt(candidates[p.name], layout.seconds(p)) for p in ordered}
+    return layout, [attempts.pop(prospect) for prospect in entered], list(attempts.values())
+
+
+def _needs_all_rows(attempt: Attempt, brief: Brief) -> bool:
+    """A candidate that held-out rows guide does best as the mean of its folds' models.
+
+    But folds by time never train on the latest rows, which say most about those to come.
+    """
+    by_time = brief.split is not None and brief.split.scheme == "time_ordered"
+    return by_time or not stops_early(attempt.models[0].estimator)
+
+
+@contextmanager
+def _within_reach(ground: Ground, pool: Pool) -> Iterator[Ground | Path]:
+    if isinstance(pool, ThreadPool):
+        yield ground
+    else:
+        with scratch.scratch_folder() as folder:
+            yield scratch.put(folder / "ground", ground)
+
+
+def _none_fitted(attempts: Mapping[Algorithm, Attempt]) -> InputError:
+    name, first = next(iter(attempts.items()))
+    return InputError(
+        f"No candidate can be fitted to this table ({name}: {first.failure}). "
+        "Allow more `candidates`."
+    )

@@ -1,0 +1,71 @@
+"""The selective blend, as a plain function of what the candidates said of held-out rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from samo.arrays import Floats
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.learner import softmax
+from samo.predictors.classification import Truth, log_loss_and_slope
+
+# Two pulls, in units of the summed loss, so that they matter only where rows are few.
+_TOWARDS_EQUAL = 7.0
+_TOWARDS_ONE = 2.0
+_LEAST_WEIGHT = 0.05
+_LEAST_FACTOR = 1e-3
+_MOST_CELLS = 200_000
+"""Rows times classes. More would hardly move the weights."""
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """A weighted sum of the members' logits. Its total weight is its calibration."""
+
+    weights: dict[Algorithm, float]
+    """Each member's share in how the sum varies from row to row. The heaviest comes first."""
+    factors: dict[Algorithm, float]
+
+    def __call__(self, logits: Mapping[Algorithm, Floats]) -> Floats:
+        """The probabilities."""
+        return softmax(np.sum([factor * logits[name] for name, factor in self.factors.items()], 0))
+
+
+def mix(logits: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
+    names, stacked = list(logits), np.array(list(logits.values()))
+    if (step := stacked[0].size // _MOST_CELLS) > 1:
+        stacked, truth = stacked[:, ::step], truth[::step]
+    sharpness = np.array([_fit(own[None], truth)[0] for own in stacked])
+    stacked = stacked * sharpness[:, None, None]
+    # Calibration silences a member that knows nothing, and then its factor means nothing.
+    voices = (stacked - stacked.mean(axis=2, keepdims=True)).std(axis=1).mean(axis=1) + 1e-9
+    kept = np.arange(len(names))
+    while True:
+        factors = _fit(stacked[kept], truth)
+        weights = factors * voices[kept] / (factors @ voices[kept])
+        if (heard := weights >= min(_LEAST_WEIGHT, weights.max())).all():
+            break
+        kept = kept[heard]
+    order = np.argsort(-weights, kind="stable")
+    return Mixture(
+        {names[kept[at]]: float(weights[at]) for at in order},
+        {names[kept[at]]: float(factors[at] * sharpness[kept[at]]) for at in order},
+    )
+
+
+def _fit(stacked: Floats, truth: Truth) -> Floats:
+    """The positive factors with the least loss. The problem is convex."""
+    count, rows = len(stacked), len(truth.labels)
+    flat = stacked.reshape(count, -1)
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        loss, slope = log_loss_and_slope((weights @ flat).reshape(rows, -1), truth)
+        uneven, excess = weights - weights.mean(), weights.sum() - 1
+        loss += (_TOWARDS_EQUAL * uneven @ uneven + _TOWARDS_ONE * excess**2) / 2
+        slopes = flat @ slope.ravel() + _TOWARDS_EQUAL * uneven + _TOWARDS_ONE * excess
+        return loss / rows, slopes / rows
+
+    start, bounds = np.full(count, 1 / count), [(_LEAST_FACTOR, None)] * count
+    return np.asarray(minimize(objective, start, jac=True, bounds=bounds, tol=1e-7).x)
