@@ -44,6 +44,14 @@ def test_a_recommendation_enters_the_history():
     assert samo_json("history", "--metric", "accuracy") == {"items": [], "next_cursor": None}
 
 
+def test_one_bad_file_among_several_does_not_stop_the_others(tmp_path):
+    (tmp_path / "other.csv").write_bytes(make_csv(1))
+    result = samo("recommend", "table.csv", "absent.csv", "other.csv", "--json", code=2)
+    answers = map(json.loads, result.stdout.splitlines())
+    assert [answer["dataset"]["name"] for answer in answers] == ["table.csv", "other.csv"]
+    assert "absent.csv: " in result.stderr
+
+
 def test_tables_show_users_text_as_text(tmp_path):
     name = "[red]x\x1b[2J:smile:.csv"
     (tmp_path / name).write_bytes(make_csv())

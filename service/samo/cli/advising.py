@@ -1,6 +1,7 @@
 """`samo recommend`, `samo features`, `samo history` and `samo pipeline`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,6 +19,7 @@ from samo.cli.options import (
     open_service,
     with_reading,
 )
+from samo.cli.text import printable
 from samo.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ app = typer.Typer()
 @app.command()
 @with_reading
 def recommend(
-    file: File,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One table or several.")],
     reading: Given,
     metric: MetricName = "accuracy",
     probe: Annotated[bool, Option(help="Also try quick models on a small sample.")] = True,
@@ -70,12 +72,15 @@ def recommend(
     wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)
     seconds = wish.budget(load_settings())
     has_folds = options.fold_column is not None
-    if (seconds or has_folds) and file.exists() and not file.is_file():
-        raise InputError("A verification reads the table again, so it needs a file, not a pipe.")
-    table = _read(file, options.reading())
-    if has_folds:
-        check_folds(file, options, load_settings().limits)
-    with open_service() as service:
+
+    def answer_for(file: Path) -> None:
+        if (seconds or has_folds) and file.exists() and not file.is_file():
+            raise InputError(
+                "A verification reads the table again, so it needs a file, not a pipe."
+            )
+        table = _read(file, options.reading())
+        if has_folds:
+            check_folds(file, options, load_settings().limits)
         # For one table, starting a worker would take longer than the work that it could share.
         answer = service.recommend(question, lambda needs: profile_here(table, needs), options)
         if not as_json:
@@ -87,7 +92,27 @@ def recommend(
                     service.settings, file.resolve(), request, progress, printouts.announcer()
                 )
             answer = service.keep_verification(answer, request, standings)
-    output.show(answer, as_json, printouts.verification)
+        output.show(answer, as_json, printouts.verification)
+
+    with open_service() as service:
+        _for_each(files, answer_for)
+
+
+def _for_each(files: list[Path], work: Callable[[Path], None]) -> None:
+    """Among several, a file that cannot be used is named, and the others are still done."""
+    if len(files) == 1:
+        work(files[0])
+        return
+    refused = 0
+    for file in files:
+        try:
+            work(file)
+        except InputError as error:
+            refused += 1
+            print(printable(f"samo: {file}: {error}"), file=sys.stderr)
+        sys.stdout.flush()
+    if refused:
+        raise InputError(f"{refused} of {len(files)} files could not be used.")
 
 
 @app.command()

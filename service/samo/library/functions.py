@@ -112,6 +112,8 @@ def _verify(
     pool = GuestPool(workers, load_classifiers)
     standings = run_race(pool, partial(lay_out, split), request, own=own)
     return Verification.of(None, "succeeded", standings, None)
+
+
 def load(path: str | PathLike[str], trusted: Collection[str | type] = ()) -> "Predictor":
     """Opens a model that `samo fit` or `save` wrote. No code from the file is run.
 
