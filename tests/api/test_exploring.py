@@ -4,6 +4,7 @@ from statistics import fmean
 import pytest
 
 from samo.app.exploring import survey
+from samo.catalogue.registry import CATALOGUE
 from tests.api.calls import detail_of, post_table
 
 
@@ -24,6 +25,15 @@ def test_columns_are_listed_before_there_is_a_target(client):
     assert columns["churned"]["could_be_target"]
     assert not columns["monthly_fee"]["could_be_target"]
     assert columns["churned"]["examples"] == ["yes", "no"]
+
+
+def test_a_column_that_may_number_the_rows_is_suspected(client):
+    table = b"serial,x,y\n" + b"".join(b"%d,%d.5,%d\n" % (2 * n, n, n % 2) for n in range(60))
+    assert [each["suspected"] for each in columns_of(client, table)["columns"]] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_key_tells_twin_columns_apart(client):
@@ -57,3 +67,20 @@ def test_a_model_shows_its_front(client, trained):
     shown = client.get(f"/v1/models/{model.id}").json()
     assert shown["front"] == model.blueprint.model_dump()["front"]
     assert "no model" in detail_of(client.get("/v1/models/unknown"), 404)
+
+
+def test_scores_that_differ_by_a_rounding_error_share_the_win(service, monkeypatch):
+    snapshot = service.snapshot()
+    scores = snapshot.datasets[0].scores["accuracy"]
+    scores.update(dict.fromkeys(scores, 0.1), rf=0.3, nb=0.1 + 0.2)
+    monkeypatch.setattr(service, "snapshot", lambda: snapshot)
+    assert survey(service, "accuracy").datasets[0].winners == ["rf", "nb"]
+
+
+def test_the_catalogue_has_words_for_every_name(client):
+    catalogue = client.get("/v1/catalogue").json()
+    candidates = {each["name"]: each for each in catalogue["candidates"]}
+    metrics = {each["name"]: each for each in catalogue["metrics"]}
+    assert candidates.keys() == CATALOGUE.keys()
+    assert (candidates["rf"]["title"], metrics["f1"]["title"]) == ("random forest", "macro F1")
+    assert metrics["balanced_accuracy"]["same_as"] == "recall"

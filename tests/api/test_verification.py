@@ -139,3 +139,22 @@ def test_an_admin_adds_and_removes_a_dataset(client, served):
     assert client.delete("/v1/admin/datasets/a/b", headers=ADMIN).status_code == 204
     assert not on_disk(served, b"cells.npy")
     detail_of(client.delete("/v1/admin/datasets/a/b", headers=ADMIN), 404)
+
+
+def test_an_answer_is_verified_later_by_its_owner_with_its_table(team, new_key):
+    ann, bob = new_key("ann"), new_key("bob")
+    answer = post_table(team, headers=ann, candidates="nb", exclude="colour").json()
+
+    def verify(headers, content=None, seconds=600):
+        fields = {"recommendation": answer["id"], "verify_seconds": seconds}
+        return post_table(team, content, "renamed.csv", "/v1/verifications", headers, **fields)
+
+    assert "no recommendation" in detail_of(verify(bob), 404)
+    assert "not the table" in detail_of(verify(ann, make_csv(1)), 422)
+    assert "verify_seconds" in detail_of(verify(ann, seconds=0), 422)
+    replaced, kept = (verify(ann).json()["verification"]["job_id"] for _ in range(2))
+    stored = team.get(f"/v1/recommendations/{answer['id']}", headers=ann).json()
+    assert stored["verification"]["job_id"] == kept != replaced
+    assert [job["id"] for job in team.get("/v1/jobs", headers=ann).json()["items"]] == [kept]
+    assert team.get("/v1/jobs", headers=bob).json()["items"] == []
+    team.delete(f"/v1/recommendations/{answer['id']}", headers=ann)

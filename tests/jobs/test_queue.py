@@ -124,3 +124,12 @@ def test_a_full_queue_refuses_only_the_key_that_filled_it(database):
         assert sorted(filter(None, threads.map(add, "aaaaaaab"))) == list("aaab")
     with database.reading() as connection:
         assert queue.count(connection) == {("count", "queued"): 4}
+
+
+def test_a_callers_jobs_are_paged_newest_first(connection):
+    owners = [("count", "ann"), ("count", "bob"), ("add", "ann"), ("count", "ann")]
+    ids = [queue.enqueue(connection, kind, Request(), key_id=key).id for kind, key in owners]
+    first = queue.page(connection, queue.JobQuery(limit=2), "ann")
+    rest = queue.page(connection, queue.JobQuery(cursor=first.next_cursor), "ann")
+    assert [job.id for job in (*first.items, *rest.items)] == [ids[3], ids[2], ids[0]]
+    assert [job.id for job in queue.page(connection, queue.JobQuery(kind="add")).items] == [ids[2]]

@@ -92,3 +92,18 @@ def test_the_work_for_a_page_does_not_grow_with_the_history(connection):
     short = [instructions(**query) for query in queries]
     add(connection, range(100, 2000))
     assert all(instructions(**q) <= 1.2 * few for q, few in zip(queries, short, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("search", "found"), [("SALES", [1, 0]), ("%", [1]), ("_", [2]), ("/", [3]), ("\\", [])]
+)
+def test_a_search_takes_any_part_of_a_name_as_plain_text(database, search, found):
+    with database.writing() as connection:
+        for number, name in enumerate(("sales.csv", "Sales 5%.csv", "a_b.csv", "a/b.csv")):
+            entry = make_entry(number)
+            entry = entry.model_copy(
+                update={"dataset": entry.dataset.model_copy(update={"name": name})}
+            )
+            history.add(connection, entry, "{}", SplitOptions())
+        assert walk(connection, search=search) == found
+        assert walk(connection, dataset="sales") == []

@@ -19,6 +19,7 @@ def add_examples(app: FastAPI) -> None:
         for operations in document["paths"].values():
             for operation in operations.values():
                 _illustrate(operation, recorded)
+                _repeat_lists(operation, document["components"]["schemas"])
         for schema in document["components"]["schemas"].values():
             if "file" in schema.get("required", ()):
                 _start_blank(schema["properties"])
@@ -32,6 +33,17 @@ def _start_blank(fields: dict[str, Any]) -> None:
     for field in fields.values():
         if {"type": "null"} in field.get("anyOf", ()):
             field["examples"] = [""]
+
+
+def _repeat_lists(operation: dict[str, Any], schemas: dict[str, Any]) -> None:
+    """Left alone, the viewer would join the items of an upload's list with commas."""
+    if form := operation.get("requestBody", {}).get("content", {}).get("multipart/form-data"):
+        fields = schemas[form["schema"]["$ref"].rpartition("/")[2]]["properties"]
+        form["encoding"] = {
+            name: {"style": "form", "explode": True}
+            for name, field in fields.items()
+            if field.get("type") == "array"
+        }
 
 
 def _illustrate(operation: dict[str, Any], recorded: dict[str, Any]) -> None:

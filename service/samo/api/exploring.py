@@ -13,6 +13,7 @@ from samo.api.problems import documented
 from samo.api.records import UNKNOWN_ID, CsvResponse
 from samo.app import exploring
 from samo.app.exploring import ModelDetail, Overview, OverviewQuery
+from samo.app.glossary import Catalogue, describe_catalogue
 from samo.tables.options import ReadOptions
 from samo.tables.outline import Preview
 
@@ -43,6 +44,12 @@ async def preview_columns(
 def get_example() -> Response:
     """A made-up table of customers to try samo on. Its target is `churned`."""
     return Response(bundled.EXAMPLE.read_bytes(), media_type=CsvResponse.media_type)
+
+
+@router.get("/catalogue", tags=["meta-base"])
+def get_catalogue() -> Catalogue:
+    """The candidates and the metrics, with the words to show for them."""
+    return describe_catalogue()
 
 
 @router.get("/meta-base", tags=["meta-base"])

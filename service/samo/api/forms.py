@@ -26,7 +26,13 @@ Label = Annotated[
     ),
 ]
 
-PATHS = ("/v1/recommendations", "/v1/meta-features", "/v1/columns", "/v1/admin/datasets")
+PATHS = (
+    "/v1/recommendations",
+    "/v1/verifications",
+    "/v1/meta-features",
+    "/v1/columns",
+    "/v1/admin/datasets",
+)
 MULTIPART = Form(media_type="multipart/form-data")
 
 
@@ -54,6 +60,11 @@ class TableForm(ReadOptions, frozen=True):
 
 class RecommendationForm(VerifyOptions, Question, SplitOptions, TableForm, frozen=True):
     pass
+
+
+class VerificationForm(VerifyOptions, frozen=True, extra="forbid"):
+    file: UploadFile = Field(description="The table that was ranked")
+    recommendation: str = Field(description="The id of its answer")
 
 
 class DatasetForm(BenchmarkSettings, TableForm, frozen=True):

@@ -10,14 +10,14 @@ from samo.api.context import Running
 from samo.api.problems import documented
 from samo.app.answers import Recommendation
 from samo.app.benchmarking import Outcome
+from samo.app.exploring import ExplainedVersion, list_versions
 from samo.app.exporting import ScriptQuery, history_csv, pipeline_script
 from samo.app.retraining import RetrainResult
 from samo.app.service import DatasetQuery, DatasetSummary
 from samo.evaluation.standings import Standings
-from samo.jobs.queue import Job
+from samo.jobs.queue import Job, JobQuery
 from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
 from samo.store.paging import Page, PageQuery
-from samo.store.rankers import ModelVersion
 
 UNKNOWN_ID = documented({404: "Nothing has this id"})
 
@@ -96,9 +96,17 @@ def list_datasets(query: Annotated[DatasetQuery, Query()], server: Running) -> P
 
 
 @router.get("/models", tags=["meta-base"])
-def list_models(query: Annotated[PageQuery, Query()], server: Running) -> Page[ModelVersion]:
+def list_models(query: Annotated[PageQuery, Query()], server: Running) -> Page[ExplainedVersion]:
     """Model versions with their held-out records, newest first."""
-    return server.service.list_models(query)
+    return list_versions(server.service, query)
+
+
+@router.get("/jobs", tags=["jobs"])
+def list_jobs(
+    query: Annotated[JobQuery, Query()], server: Running, caller: Calling
+) -> Page[AnyJob]:
+    """Your jobs or, for the admin, everybody's. Newest first."""
+    return server.list_jobs(query, caller.key_id)
 
 
 @router.get("/jobs/{id}", tags=["jobs"], responses=UNKNOWN_ID)

@@ -7,9 +7,17 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from samo.api.access import Calling
 from samo.api.context import Running
-from samo.api.forms import MULTIPART, RecommendationForm, TableForm, each_field_once, off_the_loop
+from samo.api.forms import (
+    MULTIPART,
+    RecommendationForm,
+    TableForm,
+    VerificationForm,
+    each_field_once,
+    off_the_loop,
+)
 from samo.api.guards import refuse_query
 from samo.api.problems import documented
+from samo.api.records import UNKNOWN_ID
 from samo.app.answers import MetaFeatures, Recommendation
 from samo.app.measuring import features_alone
 from samo.tables.options import ReadOptions
@@ -47,6 +55,17 @@ async def recommend(
     )
     response.headers["Location"] = f"/v1/recommendations/{answer.id}"
     return answer
+
+
+@router.post("/v1/verifications", status_code=202, responses=UNKNOWN_ID)
+async def verify(
+    form: Annotated[VerificationForm, MULTIPART], server: Running, caller: Calling, request: Request
+) -> Recommendation:
+    """Verifies a recommendation that was already made, in place of any earlier verification."""
+    work = partial(
+        server.start_verification, form.recommendation, form.file.file, form, caller.key_id
+    )
+    return await off_the_loop(request, work)
 
 
 @router.post("/v1/meta-features")

@@ -75,6 +75,11 @@ class MetaFeatures(BaseModel, frozen=True):
             warnings=list(profile.warnings),
         )
 
+    def is_of(self, table: "MetaFeatures") -> bool:
+        """No digest of a file is kept, but two tables hardly ever measure the same."""
+        same_classes = self.dataset.class_counts == table.dataset.class_counts
+        return same_classes and self.meta_features == table.meta_features
+
 
 class AnsweringModel(BaseModel, frozen=True):
     id: str

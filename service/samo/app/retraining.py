@@ -17,6 +17,7 @@ from samo.app.workers import background_pool
 from samo.execution.backlog import Gauge, Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
+from samo.jobs import queue
 from samo.metabase.ranker import Plan, Ranker, TrainingSettings
 from samo.metabase.snapshot import Snapshot
 from samo.store import rankers
@@ -105,7 +106,11 @@ def retrain(
             backlog,
             lambda: progress(fmean([*(1 for _ in done), *map(Gauge.read, gauges.values())])),
         )
-    return RetrainResult(models=tuple(trained))
+    result = RetrainResult(models=tuple(trained))
+    if checkpoint is None:  # so that the reasons last as they do for a server's job
+        with service.database.writing() as connection:
+            queue.record(connection, "retrain", request, result)
+    return result
 
 
 def _incumbent(service: Service, plan: Plan) -> tuple[str | None, Ranker | None]:

@@ -13,18 +13,20 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from samo.app import retraining
-from samo.app.answers import Question, Recommendation
+from samo.app.answers import MetaFeatures, Question, Recommendation
 from samo.app.benchmarking import BenchmarkRequest, add_datasets
 from samo.app.dataset_files import DatasetFile
+from samo.app.measuring import features_alone
 from samo.app.profiler import Profiler
-from samo.app.service import Service
+from samo.app.service import Service, linked
 from samo.app.verifying import VerifyOptions, VerifyRequest, verify
 from samo.app.workers import request_pool
 from samo.errors import InputError, SamoError, UnavailableError, WorkerError
 from samo.execution.scratch import scratch_folder
 from samo.jobs import queue
 from samo.jobs.runner import Attempt, JobRunner
-from samo.store import files
+from samo.store import files, history
+from samo.store.paging import Page
 from samo.store.schema import uploads
 from samo.store.statuses import JobStatus
 from samo.tasks.options import SplitOptions
@@ -93,6 +95,27 @@ class Server:
             self._wake()
         return answer
 
+    def start_verification(
+        self, entry_id: str, upload: BinaryIO, verifying: VerifyOptions, key_id: str | None
+    ) -> Recommendation:
+        """For an answer that was already given. The upload must be the table behind it."""
+        if not (seconds := verifying.budget(self.service.settings)):
+            raise InputError("Say how long the verification may take, with `verify_seconds`.")
+        answer = Recommendation.model_validate_json(self.service.past_answer(entry_id, key_id))
+        with self.service.database.reading() as connection:
+            _, options = history.entry_and_options(connection, entry_id, key_id)
+        table = (upload, answer.dataset.name, options.reading())
+        if not answer.is_of(MetaFeatures.of(self.profiler.profile(*table, features_alone, key_id))):
+            raise InputError(
+                "This is not the table that was ranked. Use the same file, or rank this one first."
+            )
+        request = VerifyRequest.of(answer, options, seconds, verifying.exhaustive)
+        with self.service.database.writing() as connection:
+            job = self._enqueue(connection, "verify", request, upload, key_id)
+            answer = linked(connection, answer, job)
+        self._wake()
+        return answer
+
     def start_retrain(self, request: retraining.RetrainRequest) -> queue.Job[Any]:
         return self._start("retrain", request)
 
@@ -103,6 +126,10 @@ class Server:
     def job(self, job_id: str, key_id: str | None) -> queue.Job[Any]:
         with self.service.database.reading() as connection:
             return queue.find(connection, job_id, key_id)
+
+    def list_jobs(self, query: queue.JobQuery, key_id: str | None) -> Page[queue.Job[Any]]:
+        with self.service.database.reading() as connection:
+            return queue.page(connection, query, key_id)
 
     def cancel_job(self, job_id: str) -> queue.Job[Any]:
         with self.service.database.writing() as connection:

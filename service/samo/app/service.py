@@ -72,7 +72,7 @@ class Service:
         entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:
             history.add(connection, entry, answer.model_dump_json(), options, key_id)
-            return _linked(connection, answer, start(connection, answer)) if start else answer
+            return linked(connection, answer, start(connection, answer)) if start else answer
 
     def keep_verification(
         self, answer: Recommendation, request: VerifyRequest, standings: Standings
@@ -80,7 +80,7 @@ class Service:
         """For a race that the caller ran itself, so that its rows never entered the database."""
         with self.database.writing() as connection:
             job = queue.record(connection, "verify", request, standings)
-            return _linked(connection, answer, job)
+            return linked(connection, answer, job)
 
     def list_history(
         self, query: history.HistoryQuery, key_id: str | None = None
@@ -126,7 +126,7 @@ class Service:
             return rankers.activate(connection, version_id)
 
 
-def _linked(connection: Connection, answer: Recommendation, job: queue.Job[Any]) -> Recommendation:
+def linked(connection: Connection, answer: Recommendation, job: queue.Job[Any]) -> Recommendation:
     history.link_job(connection, answer.id, job.id)
     return answer.verified_by(Verification.of(job.id, job.status, job.result, job.error))
 

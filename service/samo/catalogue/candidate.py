@@ -47,6 +47,8 @@ class Candidate:
     tuned: bool = False
     """Its probabilities are calibrated, and its decision rule follows the metric."""
     reads_text: bool = False
+    title: str = ""
+    """As it stands within a sentence. Without one, it goes by its name."""
     version: str | None = None
     """Stands in for the fingerprint. Raise it when the code behind unchanged specs changes."""
 

@@ -19,8 +19,10 @@ network = partial(Spec, "samo.catalogue.network.Network")
 kernel = partial(Spec, "samo.catalogue.kernel.KernelRidge")
 
 MODERN = (
-    Candidate("lightgbm", "boosting", lightgbm(), NATIVE, {"boosting": 1}),
-    Candidate("xgboost", "boosting", xgboost(leaves=32), MEANS, {"boosting": 3, "rf": 1}),
+    Candidate("lightgbm", "boosting", lightgbm(), NATIVE, {"boosting": 1}, title="LightGBM"),
+    Candidate(
+        "xgboost", "boosting", xgboost(leaves=32), MEANS, {"boosting": 3, "rf": 1}, title="XGBoost"
+    ),
     Candidate("extra_trees", "forest", forest(), NARROW, {"rf": 1}, Cost(0.55)),
     Candidate("regularised_linear", "linear", linear(), PLAIN, {"lr": 3, "lda": 1}, Cost(0.5)),
     Candidate("spline_linear", "linear", linear(), EMBEDDED, {"lr": 2, "boosting": 1}, Cost(0.5)),
@@ -37,6 +39,7 @@ MODERN = (
         EMBEDDED,
         {"svm": 1, "rf": 1},
         Cost(0.8),
+        title="Laplace kernel",
     ),
     Candidate(
         "matern_kernel",
@@ -45,5 +48,6 @@ MODERN = (
         PLAIN,
         {"svm": 3, "knn": 1},
         Cost(0.8),
+        title="Matérn kernel",
     ),
 )

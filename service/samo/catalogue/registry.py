@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -17,12 +18,19 @@ CATALOGUE: dict[Algorithm, Candidate] = {
     **{each.name: each for each in NINE},
     **{each.name: replace(each, tuned=True, reads_text=True) for each in MODERN},
 }
+_reference = partial(
+    Candidate, family="reference", encoder=Spec("samo.catalogue.encoders.Standard")
+)
 REFERENCES = {
-    name: Candidate(name, "reference", estimator, Spec("samo.catalogue.encoders.Standard"))
-    for name, estimator in {
-        "majority": Spec("sklearn.dummy.DummyClassifier"),
-        "lightgbm": Spec("lightgbm.LGBMClassifier", random_state=0, n_jobs=1, verbose=-1),
-    }.items()
+    name: _reference(name, estimator=estimator, title=title)
+    for name, title, estimator in (
+        ("majority", "majority class", Spec("sklearn.dummy.DummyClassifier")),
+        (
+            "lightgbm",
+            "default LightGBM",
+            Spec("lightgbm.LGBMClassifier", random_state=0, n_jobs=1, verbose=-1),
+        ),
+    )
 }
 """What a race measures beside the candidates."""
 

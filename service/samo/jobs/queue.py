@@ -13,6 +13,7 @@ from samo.errors import NotFoundError, QueueFullError
 from samo.store import files
 from samo.store.database import erase, made_by, take_turns
 from samo.store.identity import new_id
+from samo.store.paging import BY_AGE, Page, PageQuery
 from samo.store.schema import jobs, uploads
 from samo.store.statuses import UNFINISHED, JobStatus
 
@@ -38,6 +39,10 @@ class Job(BaseModel, Generic[Result], frozen=True):
     progress: float = Field(description="From 0 to 1")
     result: Result | None = Field(description="Grows while the job runs")
     error: str | None
+
+
+class JobQuery(PageQuery, frozen=True):
+    kind: str | None = Field(default=None, description="Only the jobs of this kind")
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,23 @@ def find(connection: Connection, job_id: str, key_id: str | None = None) -> Job[
     if row is None:
         raise NotFoundError(f"There is no job {job_id!r}. Use the id that its request answered.")
     return Job.model_validate(row._asdict())
+
+
+def page(connection: Connection, query: JobQuery, key_id: str | None = None) -> Page[Job[Any]]:
+    select = jobs.select().where(made_by(jobs, key_id))
+    if query.kind:
+        select = select.filter_by(kind=query.kind)
+    if last := query.last_key(BY_AGE):
+        select = select.where(sa.tuple_(jobs.c.created_at, jobs.c.id) < last)
+    select = select.order_by(jobs.c.created_at.desc(), jobs.c.id.desc()).limit(query.limit + 1)
+    found = [Job[Any].model_validate(row._asdict()) for row in connection.execute(select)]
+    return query.page(found, BY_AGE, lambda job: (job.created_at, job.id))
+
+
+def results(connection: Connection, kind: str) -> list[Any]:
+    """What the jobs of a kind have saved, whoever started them."""
+    saved = sa.select(jobs.c.result).filter_by(kind=kind).where(jobs.c.result.is_not(None))
+    return list(connection.scalars(saved))
 
 
 def cancel(connection: Connection, job_id: str) -> Job[Any]:

@@ -156,6 +156,10 @@ def read_folder(folder: Path) -> Metabase:
     raise InputError(f"The meta-base in {folder} is damaged. {cause} Export it again.")
 
 
+def read_rankers(folder: Path) -> list[Ranker]:
+    return [read_ranker(path.read_text("utf-8")) for path in sorted(folder.glob("models/*.json"))]
+
+
 def _read(folder: Path) -> Metabase:
     marker = _Marker.model_validate_json((folder / _MARKER).read_bytes())
     if marker.format > FORMAT:
@@ -169,7 +173,7 @@ def _read(folder: Path) -> Metabase:
     for name, score in _scores(folder):
         entries[name].scores[score.result.algorithm] = score
 
-    models = [read_ranker(path.read_text("utf-8")) for path in sorted(folder.glob("models/*.json"))]
+    models = read_rankers(folder)
     tables = snapshot_of(entries.values(), versions)
     snapshots = {tables.id: tables} | {
         path.name.partition(".")[0]: unpack_snapshot(path.read_bytes())

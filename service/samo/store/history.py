@@ -23,6 +23,7 @@ class HistoryFilters(BaseModel, frozen=True, extra="forbid"):
     metric: AnyMetric | None = None
     top_algorithm: Algorithm | None = None
     dataset: str | None = Field(default=None, description="The table's name, exactly")
+    search: str | None = Field(default=None, description="A part of that name, in either case")
     since: Moment | None = Field(default=None, description="From this time on; UTC unless given")
     before: Moment | None = Field(default=None, description="Up to, but without, this time")
 
@@ -48,6 +49,7 @@ class HistoryEntry(BaseModel, frozen=True):
     id: str
     created_at: datetime
     metric: MetricName
+    metric_label: str | None = None
     top_algorithm: Algorithm
     model: ModelId
     dataset: TableOutline
@@ -76,7 +78,10 @@ def add(
 
 
 def link_job(connection: Connection, entry_id: str, job_id: str) -> None:
-    """Makes the job the entry's verification."""
+    """Makes the job the entry's verification. An earlier one goes, which stops it."""
+    earlier = sa.select(recommendations.c.job_id).filter_by(id=entry_id).with_for_update()
+    if earlier_id := connection.scalar(earlier):
+        erase(connection, jobs.delete().filter_by(id=earlier_id))
     link = recommendations.update().filter_by(id=entry_id).values(job_id=job_id)
     if not connection.execute(link).rowcount:
         raise _unknown(entry_id)
@@ -114,6 +119,8 @@ def page(
         .order_by(created_at.desc(), entry_id.desc())
         .limit(query.limit + 1)
     )
+    if query.search:
+        select = select.where(recommendations.c.dataset.icontains(query.search, autoescape=True))
     if query.since:
         select = select.where(created_at >= query.since)
     # An index seek can use only one upper bound, so it must be given the tighter.

@@ -15,6 +15,9 @@ class ColumnPreview(BaseModel, frozen=True):
     reason: str | None
     examples: list[str] = Field(description="Its first few distinct values")
     could_be_target: bool
+    suspected: bool = Field(
+        default=False, description="It may be an identifier. Settle it with `exclude` or `keep`"
+    )
 
 
 class Preview(BaseModel, frozen=True):

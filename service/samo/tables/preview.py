@@ -38,7 +38,8 @@ def preview(path: Path, options: ReadOptions, limits: Limits) -> Preview:
         cells = cells if len(kept) == rows else cells.take(kept)
         try:
             read = reader.read(names[at], cells, index=at == 0 and begins_with_index(raw.names))
-            facts = dict(read.report())
+            suspected = not read.findings.keys().isdisjoint({"identifier", "possible_identifier"})
+            facts = dict(read.report(), suspected=suspected)
         except InputError as error:
             facts = {"name": names[at], "kind": None, "used": True, "reason": str(error)}
         ambiguous = bool(raw.names[at]) and repeats[raw.names[at]] > 1

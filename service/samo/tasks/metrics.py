@@ -88,7 +88,7 @@ PAPER_METRICS = tuple(name for name, metric in METRICS.items() if metric.needs =
 OF_POSITIVE: tuple[QualityMetric, ...] = ("precision", "recall", "f1", "average_precision")
 """Those that `positive` changes."""
 
-_SPELLINGS: dict[str, MetricName] = {
+SPELLINGS: dict[str, MetricName] = {
     **{name: name for name in METRICS},
     "balanced_accuracy": "recall",
 }
@@ -96,9 +96,9 @@ _SPELLINGS: dict[str, MetricName] = {
 
 def parse_metric(name: object) -> MetricName:
     try:
-        return _SPELLINGS[str(name).strip().lower()]
+        return SPELLINGS[str(name).strip().lower()]
     except KeyError:
-        choices = ", ".join(_SPELLINGS)
+        choices = ", ".join(SPELLINGS)
         raise InputError(f"There is no metric {name!r}. Choose one of: {choices}.") from None
 
 
@@ -107,6 +107,6 @@ def label_of(name: MetricName, as_typed: str = "", positive: str | None = None) 
     metric, typed = METRICS[name], as_typed.strip().lower()
     if positive is not None and name in OF_POSITIVE:
         return f"{metric.title} of {quoted(positive)}"
-    if typed != name and _SPELLINGS.get(typed) == name:
+    if typed != name and SPELLINGS.get(typed) == name:
         return typed.replace("_", " ")
     return f"macro {metric.title}" if metric.by_class and metric.needs == "labels" else metric.title
