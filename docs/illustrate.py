@@ -13,14 +13,14 @@ from samo.app.service import Service
 from samo.bundled import EXAMPLE, METABASE
 from samo.settings import Settings
 from tests.waiting import eventually
-from tests.web.browsing import chromium, serving
+from tests.web.browsing import launched, serving
 
 SCREENSHOT = Path(__file__).with_name("images") / "ranking.png"
 ITEMS_SHOWN, MOST_KEYS = 3, 30
 
 
 def take_screenshot(address):
-    with chromium() as browser:
+    with launched() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=2)
         page.goto(address)
         page.get_by_role("button", name="Try the example").click()
@@ -45,6 +45,8 @@ def record(client):
     responses = {
         "get_recommendation": client.get(f"/recommendations/{verified['id']}"),
         "get_job": client.get(job),
+        "list_jobs": client.get("/jobs?limit=1"),
+        "get_catalogue": client.get("/catalogue"),
         "list_history": client.get("/recommendations?limit=1"),
         "recommend": upload("/recommendations", target="churned"),
         "meta_features": upload("/meta-features", target="churned"),

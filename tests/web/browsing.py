@@ -1,4 +1,4 @@
-"""A live server and the system's Chromium, for the tests and for the manual's screenshot."""
+"""A live server and the system's browser, for the tests and for the manual's screenshot."""
 
 import shutil
 import socket
@@ -11,7 +11,8 @@ from playwright.sync_api import sync_playwright
 from samo.api.application import create_app
 from tests.waiting import eventually
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or "chromium"
+FIREFOX = shutil.which("firefox-esr") or "firefox"
 
 
 @contextmanager
@@ -30,8 +31,11 @@ def serving(service):
 
 
 @contextmanager
-def chromium():
+def launched(name="chromium"):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium")
+        if name == "firefox":
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+        else:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser
         browser.close()

@@ -1,40 +1,57 @@
+import os
+
+import httpx
 import pytest
 from playwright.sync_api import expect
 
 from samo.app.service import Service
 from samo.settings import Settings
-from tests.web.browsing import chromium, serving
+from tests.web.browsing import launched, serving
 
 PATIENCE_MILLISECONDS = 180_000
 
 
-@pytest.fixture(scope="module")
-def address(trained_folder, tmp_path_factory):
+@pytest.fixture(scope="session")
+def behind(trained_folder, tmp_path_factory):
+    """The service behind the page."""
     home = tmp_path_factory.mktemp("home")
-    settings = Settings(home=home, metabase=trained_folder, admin_token="sesame")
-    with Service(settings) as service, serving(service) as address:
+    with Service(Settings(home=home, metabase=trained_folder, admin_token="sesame")) as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def address(behind):
+    with serving(behind) as address:
         yield address
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
+def api(address):
+    headers = {"Authorization": "Bearer sesame"}
+    with httpx.Client(
+        base_url=f"{address}/v1", headers=headers, timeout=180, trust_env=False
+    ) as api:
+        yield api
+
+
+@pytest.fixture(scope="session")
 def browser():
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with chromium() as browser:
+    with launched(os.environ.get("TEST_BROWSER", "chromium")) as browser:
         yield browser
 
 
-@pytest.fixture
-def complaints():
-    """The console's errors. A test that expects one takes it out."""
-    return []
+def _is_complaint(line):
+    """Chromium also logs each call that is refused or cut off, which the page must show itself."""
+    return line.type == "error" and "/v1/" not in line.location["url"]
 
 
 @pytest.fixture
-def page(browser, address, complaints):
+def page(browser, address):
     page = browser.new_page(base_url=address)
     page.set_default_timeout(PATIENCE_MILLISECONDS)
-    requested = []
-    page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+    requested, complaints = [], []
+    page.on("console", lambda line: _is_complaint(line) and complaints.append(line.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requested.append(request.url))
     page.goto("/")

@@ -7,49 +7,32 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.synthetic import make_csv
+from tests.web.steps import (
+    ask,
+    choose,
+    downloaded,
+    order_in,
+    press,
+    rank,
+    rows_of,
+    stored,
+    used_in,
+    visit,
+)
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def choose(page, content, name="table.csv"):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("[type=file]").set_input_files(file)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def visit(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(name)
-
-
-def rank(page):
-    """Returns the answer as the API has it."""
-    press(page, "Rank the classifiers")
-    expect(page.locator(".predicted tbody tr")).to_have_count(9)
-    return stored(page)
-
-
-def stored(page):
-    return page.request.get(f"/v1/recommendations/{page.url.rpartition('/')[2]}").json()
-
-
-def order_in(page, chart):
-    rows = page.locator(f"table.{chart} tbody tr")
-    return [row.get_attribute("data-algorithm") for row in rows.all()]
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        press(page, button)
-    return download.value.path().read_text("utf-8-sig")
-
-
-def refused(complaints, status):
-    """The browser itself logs every refusal."""
-    assert f"status of {status}" in complaints.pop()
+BROKEN_WORDS = r"""[...document.querySelectorAll("thead th")].flatMap((cell) =>
+  [...cell.childNodes].filter((node) => node instanceof Text).flatMap((text) =>
+    [...text.data.matchAll(/\w+/g)].filter((word) => {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const tops = new Set([...range.getClientRects()].map((box) => box.top));
+      return tops.size > 1 || range.getBoundingClientRect().width > cell.offsetWidth + 1;
+    }).map(String)))"""
+SMALL_TARGETS = """[...document.querySelectorAll("button, select, summary, .choice, nav a, td a")]
+  .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
+  .map((each) => each.outerHTML)"""
 
 
 def test_the_example_is_ranked_verified_exported_and_remembered(page):
@@ -57,33 +40,34 @@ def test_the_example_is_ranked_verified_exported_and_remembered(page):
     page.get_by_label("Use usage_gb").uncheck()
     page.get_by_label("Metric").select_option("f1")
     answer = rank(page)
+    expect(page.get_by_text("ranked by macro F1")).to_be_visible()
     left_out = [column["name"] for column in answer["dataset"]["columns"] if not column["used"]]
     assert (answer["metric"], left_out) == ("f1", ["customer_id", "usage_gb"])
-    assert order_in(page, "predicted") == [row["algorithm"] for row in answer["ranking"]]
+    rows = [*answer["ranking"], *answer["beyond"]]
+    assert order_in(page, "predicted") == [row["algorithm"] for row in rows]
     shown = [float(text[1:]) for text in page.get_by_role("cell", name="≈").all_inner_texts()]
-    assert shown == pytest.approx([row["expected_score"] for row in answer["ranking"]], abs=6e-4)
+    assert shown == pytest.approx([row["expected_score"] for row in rows], abs=6e-4)
 
     page.get_by_label("At most").select_option("600")
     press(page, "Verify")
     expect(page.locator(".measured .square").nth(1)).to_be_visible()
     expect(page.get_by_role("status")).to_contain_text("Measured best")
     race = stored(page)["verification"]
-    measured = [row["algorithm"] for row in (*race["results"], *race["references"])]
+    measured = [
+        row["algorithm"] for row in (*race["results"], *race["beyond"], *race["references"])
+    ]
     assert order_in(page, "measured") == measured
+    assert stored(page)["id"] == answer["id"]
     expect(page.get_by_label("Verification")).not_to_contain_text("≈")
     assert f"Cross-validates {race['winner']} " in downloaded(page, "Download the script")
 
     visit(page, "History")
-    page.get_by_label("Exact file name").fill("churn.csv")
+    page.get_by_label("File name").fill("HURN")
     page.get_by_label("Metric").select_option("accuracy")
     expect(page.get_by_text("No answer matches")).to_be_visible()
     page.get_by_label("Metric").select_option("f1")
-    expect(page.locator("tbody tr")).to_have_count(2)
-    assert downloaded(page, "Export as CSV").count("churn.csv") == 2
-    page.once("dialog", lambda question: question.accept())
-    page.get_by_role("button", name="Delete").last.click()
     expect(page.locator("tbody tr")).to_have_count(1)
-    assert page.request.get(f"/v1/recommendations/{answer['id']}").status == 404
+    assert downloaded(page, "Export as CSV").count("churn.csv") == 1
 
     page.reload()
     page.get_by_role("link", name="churn.csv").click()
@@ -100,10 +84,6 @@ def test_markup_in_names_shows_as_text(page):
     assert page.locator("main img").count() == 0
     visit(page, "History")
     expect(page.get_by_role("link", name=f"{MARKUP}.csv")).to_be_visible()
-
-
-def rows_of(header, row):
-    return "\n".join((header, *map(row, range(60)))).encode()
 
 
 @pytest.mark.parametrize(
@@ -127,81 +107,114 @@ def test_an_ambiguous_file_leads_to_the_control_that_settles_it(page, table, con
     assert rank(page)["dataset"]["rows"] == 60
 
 
-def test_another_sheet_is_a_click_away_from_the_warning(page):
+def test_the_sheet_on_show_is_named_and_ranked_and_the_others_are_listed(page):
     book, content = openpyxl.Workbook(), io.BytesIO()
     for sheet, rows in ((book.active, 80), (book.create_sheet("Small"), 40)):
         for line in make_csv(rows=rows).decode().splitlines():
             sheet.append(line.split(","))
+    book.active["F3"] = "a note in the margin"
     book.save(content)
     choose(page, content.getvalue(), name="book.xlsx")
+    expect(page.get_by_text("Sheet “Sheet” · 80 rows")).to_be_visible()
+    page.get_by_label("Target", exact=True).select_option("target")
     assert rank(page)["dataset"]["rows"] == 80
-    page.get_by_role("listitem").filter(has_text="'Small'").get_by_role("link").click()
-    expect(page.get_by_label("Sheet")).to_be_focused()
-    page.keyboard.type("Small")
-    page.keyboard.press("Tab")
-    expect(page.get_by_text("40 rows")).to_be_visible()
+    page.get_by_role("link", name="Change options").click()
+    page.get_by_label("Sheet").select_option("Small")
+    expect(page.get_by_text("Sheet “Small” · 40 rows")).to_be_visible()
     assert rank(page)["dataset"]["rows"] == 40
 
 
-def test_a_refused_target_is_explained_at_its_control(page, complaints):
+def test_the_ticked_columns_are_the_ones_that_run(page):
+    """Id predicts the class, so the reader alone would use it."""
+
+    def row(n):
+        number = 7 * n % 60
+        label = "pq"[number >= 35 - n % 2 * 25]
+        return f"{number + 1},{1000 + 2 * n + n // 30},{n / 7},1,{label}"
+
+    choose(page, rows_of("Id,serial,x,same,label", row))
+    expect(page.get_by_label("Use Id")).not_to_be_checked()
+    expect(page.get_by_label("Use serial")).not_to_be_checked()
+    expect(page.get_by_label("Use same")).to_be_disabled()
+    assert used_in(rank(page)) == ["x"]
+    page.get_by_role("link", name="Change options").click()
+    page.get_by_label("Use serial").check()
+    assert used_in(rank(page)) == ["serial", "x"]
+
+
+def test_the_new_options_reach_the_answer(page):
+    notes = ("fine", "too late", "broken")
+    choose(page, rows_of("x,note,label", lambda n: f"{n / 7},{notes[n % 3]},{'pq'[n % 2]}"))
+    page.get_by_label("Target", exact=True).select_option("label")
+    page.get_by_label("Metric").select_option("f1")
+    page.get_by_label("Classifiers").select_option("all")
+    page.get_by_label("Read note as").select_option("text")
+    page.get_by_text("How to judge").click()
+    page.get_by_label("Class that matters").fill("q")
+    answer = rank(page)
+    assert [column["kind"] for column in answer["dataset"]["columns"]] == ["numeric", "text"]
+    expect(page.get_by_text("ranked by F1 of 'q'")).to_be_visible()
+    expect(page.get_by_text("has not learnt to rank LightGBM")).to_be_visible()
+
+
+def test_candidates_beyond_the_nine_and_a_loss_are_shown_as_they_are(page, api):
+    answer = ask(api, "loss.csv")
+    times = {"expected_fit_seconds": 12, "expected_predict_seconds": 0.03}
+    row = {**answer["ranking"][0], **times, "expected_score": 1.75, "interval": [1.5, 2.5]}
+    beyond = [row | {"algorithm": name} for name in ("xgboost", "retired")]
+    answer |= {"metric": "log_loss", "beyond": beyond}
+    answer["model"]["held_out"]["mean_regret"] = 0.02
+    page.route(f"**/v1/recommendations/{answer['id']}", lambda call: call.fulfill(json=answer))
+    page.goto(f"/#/answers/{answer['id']}")
+    expect(page.locator("[data-algorithm=xgboost]")).to_contain_text(
+        re.compile("XGBoost.*1.750.*12 s30 ms")
+    )
+    expect(page.locator("[data-algorithm=retired]")).to_contain_text("Retired")
+    expect(page.get_by_text("Lower is better")).to_contain_text("was 0.020 behind")
+
+
+def test_messages_name_controls_and_leave_the_users_names_alone(page):
+    choose(page, rows_of("x,`keep`,label", lambda n: f"{n / 7},{'ab'[n % 2]},{'pq'[n % 2]}"))
+    assert page.get_by_label("Metric").select_option(label="Balanced accuracy") == [
+        "balanced_accuracy"
+    ]
+    page.get_by_label("Metric").select_option(label="Macro F1")
+    answer = rank(page)
+    leak = page.get_by_role("listitem").filter(has_text="Possible leak")
+    expect(leak).to_contain_text("'`keep`'. Untick a column under Columns")
+    expect(page.get_by_role("columnheader", name="Expected macro F1")).to_be_visible()
+    for influence in answer["influences"]:
+        expect(page.get_by_title(influence["feature"], exact=True)).to_have_text(
+            influence["meaning"], ignore_case=True
+        )
+    leak.get_by_role("link", name="Change").click()
+    expect(page.get_by_role("region", name="Columns")).to_be_focused()
+
+
+def test_a_refused_target_is_explained_at_its_control(page):
     choose(page, make_csv())
     page.get_by_label("Target", exact=True).select_option("width")
     press(page, "Rank the classifiers")
     expect(page.get_by_role("alert")).to_contain_text("regression problem")
     expect(page.get_by_label("Target", exact=True)).to_be_focused()
-    refused(complaints, 422)
 
 
-def test_a_dropped_file_that_is_no_table_is_explained(page, complaints):
+def test_a_dropped_file_that_is_no_table_is_explained(page):
+    page.set_viewport_size({"width": 360, "height": 700})
     files = page.evaluate_handle("new DataTransfer()")
     files.evaluate("files => files.items.add(new File(['%PDF-1.7'], 'report.pdf'))")
     page.dispatch_event(".drop", "drop", {"dataTransfer": files})
     expect(page.get_by_role("alert")).to_contain_text("Save the table as CSV")
-    refused(complaints, 422)
-
-
-def test_an_admin_retrains_and_rolls_back(page, complaints):
-    def active():
-        versions = page.request.get("/v1/models").json()["items"]
-        return {version["id"] for version in versions if version["active"]}
-
-    before = active()
-    visit(page, "Models")
-    page.get_by_text("Search", exact=True).click()
-    page.get_by_label("Ants").fill("4")
-    page.get_by_label("Iterations").fill("2")
-    press(page, "Retrain")
-    page.get_by_label("API key or admin token").fill("sesame")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(page.get_by_role("status")).to_have_text("Retraining has finished.")
-    refused(complaints, 401)
-    # The same plan on the same datasets is no worse, so it takes over.
-    assert len(active() - before) == 1
-    with page.expect_response("**/activate"):
-        press(page, "Activate")
-    assert active() == before
-
-
-def test_behind_a_proxy_the_page_asks_for_a_key_and_can_forget_it(page, complaints):
-    page.set_extra_http_headers({"X-Forwarded-For": "127.0.0.1"})
-    page.get_by_role("link", name="Models").click()
-    for key, reason in (("guess", "This needs an API key"), ("sesame", "was not accepted")):
-        expect(page.get_by_role("dialog")).to_contain_text(reason)
-        page.get_by_label("API key or admin token").fill(key)
-        press(page, "Continue")
-    expect(page.get_by_role("heading", name="Active")).to_be_visible()
-    press(page, "Forget key")
-    expect(page.get_by_role("dialog")).to_be_visible()
-    assert page.locator("main").get_by_text("Active").count() == 0
-    press(page, "Cancel")
-    expect(page.get_by_role("alert")).to_contain_text("This needs an API key")
-    for _ in range(3):
-        refused(complaints, 401)
+    assert (
+        page.get_by_role("alert").bounding_box()["y"]
+        < page.get_by_label("First row").bounding_box()["y"]
+    )
 
 
 def test_a_phone_and_a_keyboard_reach_every_view(page):
     def fits():
+        assert page.evaluate(BROKEN_WORDS) == []
+        assert page.viewport_size["width"] > 360 or page.evaluate(SMALL_TARGETS) == []
         return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     page.set_viewport_size({"width": 360, "height": 700})
@@ -219,9 +232,9 @@ def test_a_phone_and_a_keyboard_reach_every_view(page):
     for view in ("History", "Models", "Meta-base"):
         visit(page, view)
         assert fits()
-    expect(page.locator(".scatter .dot")).to_have_count(30)
+    expect(page.locator(".scatter .dot").nth(29)).to_be_visible()
     visit(page, "Models")
-    page.get_by_role("link", name="F1").press("Enter")
+    page.get_by_role("link", name="Macro F1").first.press("Enter")
     expect(page.get_by_role("heading", name=re.compile("members chosen"))).to_be_visible()
     expect(page.locator(".dot.accent").first).to_be_visible()
     assert fits()
@@ -232,9 +245,16 @@ def test_the_api_documentation_works_as_it_opens_and_needs_no_other_host(page):
     page.get_by_role("button", name="POST /v1/recommendations Recommend").click()
     press(page, "Try it out")
     choose(page, make_csv())
+    exclude = page.locator("tr[data-property-name=exclude]")
+    for at, name in enumerate(("width", "colour")):
+        exclude.get_by_role("button", name="Add string item").click()
+        exclude.locator("input[type=text]").nth(at).fill(name)
+    expect(exclude.locator("input[type=text]")).to_have_count(2)
+    page.wait_for_timeout(500)  # the viewer takes in what was typed only after a pause
     with page.expect_response("**/v1/recommendations") as answered:
         press(page, "Execute")
     assert answered.value.status == 201, page.locator(".curl").inner_text() + answered.value.text()
+    assert used_in(answered.value.json()) == ["height"]
 
 
 def test_the_page_may_run_only_its_own_files(address):
@@ -261,10 +281,16 @@ def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, 
         "not_shown_worse": True,
         "verdict": "It was stopped early. rf leads svm by 0.5 points.",
     }
-    answer["verification"] = {**race, "results": results, "references": [], "winner_score": 0.825}
+    answer["verification"] = {
+        **race,
+        "results": results,
+        "beyond": [],
+        "references": [],
+        "winner_score": 0.825,
+    }
     history = {"items": [{**answer, "top_algorithm": names[0]}]}
     page.route(f"**/v1/recommendations/{answer['id']}", lambda call: call.fulfill(json=answer))
-    page.route(re.compile(r"/v1/recommendations\??$"), lambda call: call.fulfill(json=history))
+    page.route(re.compile(r"/v1/recommendations\?"), lambda call: call.fulfill(json=history))
 
     page.reload()
     status = page.get_by_role("status")

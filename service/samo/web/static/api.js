@@ -1,40 +1,64 @@
 // Calls to /v1. A failure becomes an Error with the server's own explanation.
 
-import { askForKey, currentKey } from "./access.js";
+import { noteServed, regainAccess, secretFor } from "./access.js";
 import { h } from "./dom.js";
+import { visit } from "./visit.js";
 
-const POLL_MILLISECONDS = 500;
-const UNREACHABLE =
-  "The request did not reach the server. Check that it is running. " +
-  "If you have changed the file since you chose it, choose it again.";
+const LONGEST_PAGE = 1000;
+const UNREACHABLE = "The request did not reach the server. Check that it is running.";
+const FILE_CHANGED = "If you have changed the file since you chose it, choose it again.";
 
-export async function call(path, { method = "GET", form, json } = {}) {
-  const key = currentKey();
+/** A failure that may pass by itself. */
+export class Outage extends Error {}
+
+async function exchange(path, secret, { method = "GET", form, json }, signal) {
   const headers = {
-    ...(key && { Authorization: `Bearer ${key}` }),
+    ...(secret && { Authorization: `Bearer ${secret}` }),
     ...(json && { "Content-Type": "application/json" }),
   };
   const body = form ?? JSON.stringify(json);
-  const response = await fetch(`v1/${path}`, { method, headers, body }).catch(() => {
-    throw new Error(UNREACHABLE);
-  });
-  if (response.ok) return response;
-  if ([401, 403].includes(response.status)) {
-    const needed =
-      path.startsWith("admin/") || response.status === 403
-        ? "the admin token"
-        : "an API key or the admin token";
-    const reason = `${key ? "That key was not accepted. " : ""}This needs ${needed}.`;
-    if (await askForKey(reason)) return call(path, { method, form, json });
-    throw new Error(reason);
+  try {
+    // A change goes through even if nobody waits for its reply.
+    const request = { method, headers, body, signal: method === "GET" ? signal : null };
+    const response = await fetch(`v1/${path}`, request);
+    return { ok: response.ok, status: response.status, bytes: await response.arrayBuffer() };
+  } catch {
+    throw new Outage(form ? `${UNREACHABLE} ${FILE_CHANGED}` : UNREACHABLE);
   }
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
 }
 
-export const get = async (path) => (await call(path)).json();
-export const post = async (path, body) => (await call(path, { method: "POST", ...body })).json();
-export const remove = (path) => call(path, { method: "DELETE" });
+const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
+function failure(status, bytes) {
+  const Failure = status > 500 ? Outage : Error;
+  try {
+    return new Failure(parsed(bytes).detail.toString());
+  } catch {
+    return new Failure(`The server answered with status ${status}.`);
+  }
+}
+
+/** Resolves to the reply's bytes, but never once `signal` has ended: by default, the view's. */
+export async function call(path, options = {}) {
+  const { admin = path.startsWith("admin/"), signal = visit.signal } = options;
+  for (;;) {
+    signal.throwIfAborted();
+    const secret = secretFor(admin);
+    const { ok, status, bytes } = await exchange(path, secret, options, signal).finally(() =>
+      signal.throwIfAborted(),
+    );
+    if (ok) {
+      noteServed();
+      return bytes;
+    }
+    if (status !== 401 && !(admin && status === 403)) throw failure(status, bytes);
+    await regainAccess(secret, admin, status);
+  }
+}
+
+export const get = async (path, options) => parsed(await call(path, options));
+export const post = (path, options) => get(path, { method: "POST", ...options });
+export const remove = (path, options) => call(path, { method: "DELETE", ...options });
 
 /** Leaves out the empty fields, and repeats a name for each item of a list. */
 function encode(container, fields) {
@@ -47,24 +71,28 @@ function encode(container, fields) {
 }
 
 export const query = (fields) => encode(new URLSearchParams(), fields);
-export const upload = (path, fields) => post(path, { form: encode(new FormData(), fields) });
+export const upload = (path, fields, options) =>
+  post(path, { form: encode(new FormData(), fields), ...options });
 
-/** A plain link could not carry the key. */
+/** The first `most` items of a paged list, and whether there are more. */
+export async function list(path, { most = Infinity, ...filters }, options) {
+  const items = [];
+  let cursor = null;
+  do {
+    const limit = Math.min(most - items.length, LONGEST_PAGE);
+    const page = await get(`${path}?${query({ ...filters, limit, cursor })}`, options);
+    items.push(...page.items);
+    cursor = page.next_cursor;
+  } while (cursor && items.length < most);
+  return { items, more: Boolean(cursor) };
+}
+
+/** A plain link could not carry the key. Like a link, it goes on when its view has gone. */
 export async function download(path, name) {
-  const href = URL.createObjectURL(await (await call(path)).blob());
+  const bytes = await call(path, { signal: new AbortController().signal });
+  const href = URL.createObjectURL(new Blob([bytes]));
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
-export const isUnfinished = (job) => ["queued", "running"].includes(job.status);
-
-/** Shows each state of a job until it ends, or until `signal` says that its view has gone. */
-export async function follow(id, signal, show) {
-  while (!signal.aborted) {
-    const job = await get(`jobs/${id}`);
-    if (signal.aborted) return;
-    await show(job);
-    if (!isUnfinished(job)) return;
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  }
-}
+export const isUnfinished = (job) => ["queued", "running"].includes(job?.status);

@@ -19,4 +19,17 @@ export const h = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const fill = (element, ...children) => element.replaceChildren(...present(children));
+const CONTROLS = "a[href], button:enabled, input:enabled, select:enabled, summary";
+const controlsIn = (element) =>
+  [...element.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility());
+
+/** If the focus was inside, it goes to the control that now stands in its place, or the last. */
+export function fill(element, ...children) {
+  const focused = document.activeElement;
+  const at = element.contains(focused) ? controlsIn(element).indexOf(focused) : -1;
+  element.replaceChildren(...present(children));
+  if (at < 0) return;
+  const controls = controlsIn(element);
+  if (!controls.length) element.tabIndex = -1;
+  (controls[at] ?? controls.at(-1) ?? element).focus({ preventScroll: true });
+}

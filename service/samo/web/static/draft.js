@@ -1,23 +1,19 @@
-// The table in hand. The server keeps no rows, so a verification sends the file again.
+// A table in hand, with what the user has said about it. The server keeps no rows.
 
 import { upload } from "./api.js";
+import { go, memory } from "./visit.js";
 
-export const draft = { file: null, target: null, setup: null };
+/** `fields` are the form's, `columns` the choices by key, and `preview` the server's reading. */
+export const draftOf = (file, fields = {}) => ({ file, fields, columns: new Map(), preview: null });
 
-const sent = new Map();
+export const choose = (file, fields) => go("#/table", { draft: draftOf(file, fields) });
 
-export function choose(file, target = null) {
-  Object.assign(draft, { file, target, setup: null });
-  if (location.hash === "#/table") dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = "#/table";
-}
+/** The draft behind an answer as it was then, if this tab asked for it. */
+export const draftBehind = (id) => structuredClone(memory.get(id));
 
-/** The fields behind an answer, if this tab asked for it. */
-export const fieldsOf = (id) => sent.get(id);
-
-export async function recommend(fields) {
-  const origin = location.hash;
+export async function recommend(draft, fields) {
+  const asked = structuredClone(draft);
   const { id } = await upload("recommendations", fields);
-  sent.set(id, fields);
-  if (location.hash === origin) location.hash = `#/answers/${id}`;
+  memory.set(id, asked);
+  go(`#/answers/${id}`);
 }

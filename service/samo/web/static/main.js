@@ -1,8 +1,10 @@
 // Shows the view that the address names. A view is an async function that returns its elements.
 
 import { watchAccess } from "./access.js";
+import { loadCatalogue } from "./catalogue.js";
 import { fill, h } from "./dom.js";
-import { empty, problem } from "./parts.js";
+import { problem } from "./messages.js";
+import { empty } from "./parts.js";
 import { answerView } from "./views/answer.js";
 import { historyView } from "./views/history.js";
 import { metaBaseView } from "./views/meta-base.js";
@@ -10,6 +12,7 @@ import { modelView } from "./views/model.js";
 import { modelsView } from "./views/models.js";
 import { setupView } from "./views/setup.js";
 import { startView, takeDrops } from "./views/start.js";
+import { arrive } from "./visit.js";
 
 const ROUTES = [
   { path: /^$/, view: startView, tab: "#/" },
@@ -22,14 +25,16 @@ const ROUTES = [
 ];
 
 const main = document.querySelector("main");
-let visit = new AbortController();
+let onShow = {};
 
-async function contentOf(route, path, search, signal) {
+async function contentOf(route, path, search, place) {
   const home = h("a", { class: "button", href: "#/" }, "Rank a table");
   if (!route) return empty("There is no such page", home);
   try {
+    // The first view asks nothing of the server, so it needs no key.
+    if (route.view !== startView) await loadCatalogue();
     const id = path.match(route.path)[1];
-    return await route.view({ id, parameters: new URLSearchParams(search), signal, refresh: show });
+    return await route.view({ id, parameters: new URLSearchParams(search), place, refresh: show });
   } catch (error) {
     const again = h("button", { class: "primary", onclick: show }, "Try again");
     return empty(
@@ -41,25 +46,29 @@ async function contentOf(route, path, search, signal) {
 }
 
 async function show() {
-  visit.abort();
-  const { signal } = (visit = new AbortController());
+  Object.assign(onShow, { scroll: scrollY, link: document.activeElement.href });
+  onShow = {};
+  const { signal, place } = arrive();
   const [path, search] = location.hash.replace(/^#\/?/, "").split("?");
   const route = ROUTES.find((each) => each.path.test(path));
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === route?.tab ? "page" : null;
   }
   main.ariaBusy = "true";
-  const content = await contentOf(route, path, search, signal);
+  const content = await contentOf(route, path, search, place);
   if (signal.aborted) return;
   main.ariaBusy = null;
   fill(main, content);
   document.title = `${main.querySelector("h1, h2")?.textContent ?? ""} · samo`;
-  main.focus({ preventScroll: true });
-  scrollTo(0, 0);
-  main.querySelector("[data-arrival]")?.focus();
+  const left = [...main.querySelectorAll("a")].find((link) => link.href === place.link);
+  (left ?? main).focus({ preventScroll: true });
+  scrollTo(0, place.scroll ?? 0);
+  if (place.scroll == null) main.querySelector("[data-arrival]")?.focus();
+  onShow = place;
 }
 
+history.scrollRestoration = "manual";
 watchAccess(show);
 takeDrops();
-addEventListener("hashchange", show);
+addEventListener("popstate", show);
 show();

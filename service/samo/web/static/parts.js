@@ -1,7 +1,9 @@
 // The pieces that several views share.
 
 import { fill, h } from "./dom.js";
-import { ALGORITHMS, RUNNERS, counted, spelledOut, whole } from "./words.js";
+import { problem } from "./messages.js";
+import { isStale } from "./visit.js";
+import { counted, whole } from "./words.js";
 
 const ROWS_AT_FIRST = 50;
 let fieldCount = 0;
@@ -23,8 +25,16 @@ export const tag = (text, tone = "") => h("span", { class: `tag ${tone}` }, text
 export const empty = (title, ...content) =>
   h("div", { class: "empty" }, h("h2", {}, title), content);
 
-export const runner = (name) =>
-  h("span", { class: "runner" }, RUNNERS[name], " ", name in ALGORITHMS && h("code", {}, name));
+export const folded = (title, ...content) =>
+  h("details", {}, h("summary", {}, title), h("div", { class: "stack" }, content));
+
+/** Lines with something at each end. */
+export const pairs = (lines) =>
+  h(
+    "ul",
+    { class: "pairs" },
+    lines.map(([left, right]) => h("li", {}, h("span", {}, left), right)),
+  );
 
 export function field(label, control, ...notes) {
   control.id = `field-${++fieldCount}`;
@@ -37,29 +47,12 @@ export const options = (choices, chosen) =>
 export const select = (name, choices, chosen) =>
   h("select", { name }, options(Object.entries(choices), chosen));
 
-export const facts = (pairs) =>
+export const facts = (lines) =>
   h(
     "dl",
     { class: "facts" },
-    pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+    lines.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
   );
-
-/** Its first sentence is the headline. */
-export function verdict(text) {
-  const [headline, ...rest] = spelledOut(text).split(/(?<=\.) /);
-  return [
-    h("h2", { class: "verdict" }, headline.replace(/\.$/, "")),
-    rest.length > 0 && h("p", { class: "muted" }, prose(rest.join(" "))),
-  ];
-}
-
-/** The server's messages put the names of options in backticks. */
-export const prose = (message) =>
-  message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
-
-export const optionsIn = (message) => [...message.matchAll(/`(\w+)`/g)].map((match) => match[1]);
-
-export const problem = (error) => h("p", { class: "problem", role: "alert" }, prose(error.message));
 
 /** Runs `work` with its button marked as busy. A failure is shown in `outlet`. */
 export async function attempt(button, outlet, work) {
@@ -69,7 +62,7 @@ export async function attempt(button, outlet, work) {
   try {
     await work();
   } catch (error) {
-    fill(outlet, problem(error));
+    if (!isStale(error)) fill(outlet, problem(error));
   } finally {
     button.ariaBusy = null;
   }

@@ -2,7 +2,6 @@
 // A prediction is a ring in a soft band; a measurement is a solid square on whiskers.
 
 import { h, svg } from "../dom.js";
-import { runner } from "../parts.js";
 import { score } from "../words.js";
 import { gridLines, linearScale, tickLabels } from "./scale.js";
 
@@ -24,9 +23,15 @@ const MARKS = {
   ],
 };
 
-/** A row is `{rank, algorithm, score, interval, leading, note}`; a column is `{title, cell, minor}`. */
-export function intervalChart(kind, rows, columns) {
-  const bounds = rows.flatMap((row) => row.interval ?? []);
+const name = ({ rank, algorithm, title }) =>
+  h("span", { class: "runner" }, title, " ", rank && h("code", {}, algorithm));
+
+/**
+ * A row is `{rank, algorithm, title, score, interval, leading, note}`; a column is `{title, cell, minor}`.
+ * The scale covers `alongside` too, so that two charts can be compared.
+ */
+export function intervalChart(kind, rows, columns, alongside = []) {
+  const bounds = [...rows, ...alongside].flatMap((row) => row.interval ?? []);
   const scale = bounds.length ? linearScale(bounds) : { ticks: [] };
   const figure = (column) => `number ${column.minor ? "minor" : "main"}`;
 
@@ -50,7 +55,7 @@ export function intervalChart(kind, rows, columns) {
         "data-algorithm": row.algorithm,
       },
       h("td", { class: "rank" }, row.rank),
-      h("th", { scope: "row" }, runner(row.algorithm), row.note && h("small", {}, row.note)),
+      h("th", { scope: "row" }, name(row), row.note && h("small", {}, row.note)),
       h("td", { class: "strip" }, strip(row)),
       columns.map((column) => h("td", { class: figure(column) }, column.cell(row))),
     );

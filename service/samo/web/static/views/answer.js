@@ -1,51 +1,59 @@
 // One recommendation: the prediction, its verification, and all that explains them.
 
 import { download, get, query } from "../api.js";
+import {
+  candidate,
+  candidateTitles,
+  gapInWords,
+  isLoss,
+  metricLabel,
+  named,
+} from "../catalogue.js";
 import { intervalChart } from "../charts/intervals.js";
 import { meter } from "../charts/scale.js";
 import { h } from "../dom.js";
-import { draft, fieldsOf } from "../draft.js";
+import { draftBehind } from "../draft.js";
+import { fieldsIn, prose, verdict } from "../messages.js";
 import {
   action,
   card,
   field,
   heading,
   hint,
-  optionsIn,
-  prose,
+  pairs,
   searchableTable,
   select,
   tag,
-  verdict,
 } from "../parts.js";
 import {
-  ALGORITHMS,
-  METRICS,
   brief,
+  capitalised,
   counted,
   duration,
   percent,
-  points,
   predicted,
   score,
   whole,
 } from "../words.js";
 import { verificationCard } from "./verification.js";
 
-export async function answerView({ id, signal }) {
+export async function answerView({ id }) {
   const answer = await get(`recommendations/${id}`);
   const { dataset } = answer;
-  const inHand = draft.file !== null && fieldsOf(id)?.file === draft.file;
+  const file = draftBehind(id)?.file;
   const summary = [
+    dataset.sheet && `Sheet “${dataset.sheet}”`,
     counted(dataset.rows, "row"),
     `${counted(dataset.classes, "class", "classes")} of ${dataset.target}`,
-    `ranked by ${METRICS[answer.metric]}`,
-  ].join(" · ");
+    `ranked by ${metricLabel(answer)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   return [
     heading(
       dataset.name,
       summary,
-      inHand && h("a", { class: "button", href: "#/table" }, "Change options"),
+      file && h("a", { class: "button", href: `#/table?from=${id}` }, "Change options"),
       h("a", { class: "button", href: "#/" }, "Another file"),
     ),
     h(
@@ -55,13 +63,13 @@ export async function answerView({ id, signal }) {
         "div",
         { class: "stack" },
         prediction(answer),
-        verificationCard(answer, signal),
+        verificationCard(answer, file),
         script(answer),
       ),
       h(
         "div",
         { class: "stack" },
-        warnings(answer, inHand),
+        warnings(answer, Boolean(file)),
         columns(dataset),
         similar(answer),
         influences(answer),
@@ -70,34 +78,59 @@ export async function answerView({ id, signal }) {
   ];
 }
 
-function prediction({ ranking, leaders, model, metric, verdict: words }) {
-  const rows = ranking.map((row) => {
-    const leading = leaders.tied.includes(row.algorithm);
-    return { ...row, score: row.expected_score, leading };
+function times(row) {
+  if (row.expected_fit_seconds == null)
+    return [duration(row.expected_seconds), h("small", {}, "in all")];
+  return [
+    duration(row.expected_fit_seconds),
+    h("small", {}, duration(row.expected_predict_seconds)),
+  ];
+}
+
+function prediction(answer) {
+  const { ranking, beyond, unranked, leaders, model, metric } = answer;
+  const line = (row) => ({
+    ...row,
+    title: candidate(row.algorithm).title,
+    score: row.expected_score,
+    leading: leaders.tied.includes(row.algorithm),
   });
+  const chart = (rows, chance) =>
+    intervalChart(
+      "predicted",
+      rows.map(line),
+      [
+        { title: `Expected ${metricLabel(answer)}`, cell: (row) => predicted(row.score) },
+        { title: chance, cell: (row) => percent(row.probability_best) },
+        { title: "Time to fit, to predict", minor: true, cell: times },
+      ],
+      [...ranking, ...beyond],
+    );
   return h(
     "section",
     { class: "card predicted", "aria-label": "Prediction" },
     tag("Predicted", "accent"),
-    verdict(words),
-    intervalChart("predicted", rows, [
-      { title: `Expected ${METRICS[metric]}`, cell: (row) => predicted(row.score) },
-      { title: "Chance of best", cell: (row) => percent(row.probability_best) },
-      { title: "Expected fit time", minor: true, cell: (row) => duration(row.expected_seconds) },
-    ]),
+    verdict(answer.verdict),
+    chart(ranking, "Chance of best"),
+    beyond.length > 0 && [
+      h("h2", {}, "Beyond the paper’s nine"),
+      chart(beyond, "Chance of best of all"),
+    ],
+    unranked.length > 0 &&
+      hint(`This model has not learnt to rank ${unranked.map(named).join(", ")}.`),
     hint(
+      isLoss(metric) && "Lower is better. ",
       "A band holds the measured score 9 times in 10; the leaders are in colour. ",
       `On ${counted(model.held_out.datasets, "dataset")} that it had not seen, `,
       h("a", { href: `#/models/${model.id}` }, "this model"),
-      `’s first choice was ${points(model.held_out.mean_regret)} points behind the best on average.`,
+      `’s first choice was ${gapInWords(model.held_out.mean_regret, metric)} behind the best on average.`,
     ),
   );
 }
 
-function script({ id, ranking }) {
+function script({ id }) {
   const outlet = h("div");
-  const names = ranking.map(({ algorithm }) => [algorithm, ALGORITHMS[algorithm]]);
-  const choice = select("algorithm", { "": "The winner", ...Object.fromEntries(names) });
+  const choice = select("algorithm", { "": "The winner", ...candidateTitles() });
   const save = () =>
     download(`recommendations/${id}/pipeline?${query({ algorithm: choice.value })}`, "pipeline.py");
   return card(
@@ -119,8 +152,9 @@ function script({ id, ranking }) {
 
 function warnings(answer, inHand) {
   const item = ({ message }) => {
-    const option = optionsIn(message).at(-1);
-    const remedy = inHand && option && h("a", { href: `#/table?option=${option}` }, "Change");
+    const option = fieldsIn(message).at(-1);
+    const remedy =
+      inHand && option && h("a", { href: `#/table?from=${answer.id}&option=${option}` }, "Change");
     return h("li", {}, prose(message), " ", remedy);
   };
   return (
@@ -156,22 +190,11 @@ function columns(dataset) {
 const similar = ({ similar_datasets: datasets }) =>
   card(
     "Similar datasets",
-    h(
-      "ul",
-      { class: "pairs" },
-      datasets.map((each) =>
-        h(
-          "li",
-          {},
-          h("span", {}, each.name),
-          h(
-            "span",
-            { class: "muted" },
-            h("code", {}, each.best_algorithm),
-            ` won with ${score(each.best_score)}`,
-          ),
-        ),
-      ),
+    pairs(
+      datasets.map((each) => [
+        [each.name, h("small", {}, `won by ${named(each.best_algorithm)}`)],
+        h("span", { class: "muted" }, score(each.best_score)),
+      ]),
     ),
   );
 
@@ -179,25 +202,13 @@ const influences = ({ influences: moved }) =>
   moved.length > 0 &&
   card(
     "What moved the ranking",
-    h(
-      "ul",
-      { class: "pairs" },
-      moved.map((each) =>
-        h(
-          "li",
-          {},
-          h(
-            "span",
-            {},
-            h("code", {}, each.feature),
-            h(
-              "small",
-              {},
-              `${brief(each.value)}, typically ${brief(each.typical)}; favours ${each.favours}`,
-            ),
-          ),
-          meter(each.effect / moved[0].effect),
-        ),
-      ),
+    pairs(
+      moved.map(({ feature, meaning, value, typical, favours, effect }) => [
+        [
+          h("span", { title: feature }, meaning ? capitalised(meaning) : feature),
+          h("small", {}, `${brief(value)}, typically ${brief(typical)}; favours ${named(favours)}`),
+        ],
+        meter(effect / moved[0].effect),
+      ]),
     ),
   );

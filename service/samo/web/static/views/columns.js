@@ -1,71 +1,103 @@
-// The columns of the table in hand, and what the user has changed about each.
+// The columns of a draft. What this table shows is what `columnFields` sends.
 
 import { h } from "../dom.js";
-import { searchableTable, tag } from "../parts.js";
+import { LABELS } from "../messages.js";
+import { options, searchableTable, select, tag } from "../parts.js";
 
-const reading = ({ kind, reason }) =>
-  kind ? [kind, reason].filter(Boolean).join(": ") : tag("unclear", "caution");
+const ROLES = ["target", "group", "time"];
+const READINGS = { "": "Auto", categorical: "Categories", text: "Free text" };
 
-export class ColumnChoices {
-  #columns = [];
-  #used = new Map();
-  #categorical = new Set();
+const roleOf = ({ fields }, { key }) => ROLES.find((role) => fields[role] === key);
 
-  /** Choices outlive a new reading of the file, for the columns that are still there. */
-  setColumns(columns) {
-    this.#columns = columns;
+/** Its place in `columns` outlives a new reading of the file. */
+const choiceOf = (draft, column) => ({
+  used: column.used && !column.suspected,
+  reading: "",
+  ...draft.columns.get(column.key),
+});
+
+/** Nothing can be learnt from the others, such as a constant. */
+const isUsable = (column) => column.used || column.kind === "identifier";
+
+/** A ranking also looks at the classes, so no doubtful column is left to its judgement. */
+export function columnFields(draft) {
+  const fields = { exclude: [], keep: [], categorical: [], text: [] };
+  for (const column of draft.preview.columns) {
+    const [role, { used, reading }] = [roleOf(draft, column), choiceOf(draft, column)];
+    if (role === "target" && reading === "categorical") fields.categorical.push(column.key);
+    if (role || !isUsable(column)) continue;
+    if (!used) fields.exclude.push(column.key);
+    else if (reading) fields[reading].push(column.key);
+    else if (column.suspected || !column.used) fields.keep.push(column.key);
+  }
+  return fields;
+}
+
+export function columnTable(draft) {
+  const isTarget = (column) => column.key === draft.fields.target;
+  const change = (column, choice) =>
+    draft.columns.set(column.key, { ...draft.columns.get(column.key), ...choice });
+
+  function use(column) {
+    const role = roleOf(draft, column);
+    if (role) return tag(role, "accent");
+    const box = h("input", {
+      type: "checkbox",
+      checked: isUsable(column) && choiceOf(draft, column).used,
+      disabled: !isUsable(column),
+      "aria-label": `${LABELS.keep} ${column.name}`,
+      onchange: () => change(column, { used: box.checked }),
+    });
+    return h("label", { class: "choice" }, box);
   }
 
-  #isUsed = (column) => this.#used.get(column.key) ?? column.used;
-
-  /** Only what differs from the reader's own judgement. `reserved` columns are no features. */
-  fields(reserved) {
-    const keys = (wanted) => this.#columns.filter(wanted).map((column) => column.key);
-    const changed = (column, to) =>
-      !reserved.includes(column.key) && column.used !== to && this.#isUsed(column) === to;
-    return {
-      exclude: keys((column) => changed(column, false)),
-      keep: keys((column) => changed(column, true)),
-      categorical: keys((column) => this.#categorical.has(column.key)),
-    };
-  }
-
-  table(target) {
-    const checkbox = (label, checked, change) =>
-      h("input", {
-        type: "checkbox",
-        checked,
-        "aria-label": label,
-        onchange: (event) => change(event.target.checked),
-      });
-    const use = (column) =>
-      column.key === target
-        ? tag("target", "accent")
-        : checkbox(`Use ${column.name}`, this.#isUsed(column), (on) =>
-            this.#used.set(column.key, on),
-          );
-    const asCategories = ({ key, name, kind }) =>
-      kind !== "categorical" &&
-      checkbox(`Read ${name} as categories`, this.#categorical.has(key), (on) =>
-        this.#categorical[on ? "add" : "delete"](key),
-      );
-    return searchableTable(
-      [
-        { title: "Use", cell: use },
-        {
-          title: "Column",
-          cell: (column) => [h("b", {}, column.name), h("small", {}, reading(column))],
-        },
-        {
-          title: "Examples",
-          minor: true,
-          cell: (column) => h("span", { class: "muted" }, column.examples.join(" · ")),
-        },
-        { title: "As categories", number: true, cell: asCategories },
-      ],
-      // In a long table the target comes first, so that it is always in sight.
-      this.#columns.toSorted((a, b) => (b.key === target) - (a.key === target)),
-      "column",
+  function readAs(column) {
+    if (!isUsable(column) || ["group", "time"].includes(roleOf(draft, column))) return null;
+    const { text, ...ofClasses } = READINGS;
+    const choice = select(
+      null,
+      isTarget(column) ? ofClasses : READINGS,
+      choiceOf(draft, column).reading,
     );
+    choice.ariaLabel = `Read ${column.name} as`;
+    choice.onchange = () => change(column, { reading: choice.value });
+    return choice;
   }
+
+  const description = ({ name, kind, reason }) => [
+    h("b", {}, name),
+    h("small", {}, kind ? [kind, reason].filter(Boolean).join(": ") : tag("unclear", "caution")),
+  ];
+  return searchableTable(
+    [
+      { title: LABELS.keep, cell: use },
+      { title: "Column", cell: description },
+      {
+        title: "Examples",
+        minor: true,
+        cell: (column) => h("span", { class: "muted" }, column.examples.join(" · ")),
+      },
+      { title: LABELS.categorical, number: true, cell: readAs },
+    ],
+    // In a long table the target comes first, so that it is always in sight.
+    draft.preview.columns.toSorted((a, b) => isTarget(b) - isTarget(a)),
+    "column",
+  );
+}
+
+export const columnOptions = (columns, chosen) =>
+  options(
+    columns.map((column) => [column.key, column.name]),
+    chosen,
+  );
+
+/** Selects `wanted` if the table has it, or else the evident target. */
+export function targetOptions({ columns, target: evident }, wanted) {
+  const chosen = columns.some((column) => column.key === wanted) ? wanted : evident;
+  const group = (label, likely) => {
+    const members = columns.filter((column) => column.could_be_target === likely);
+    return members.length > 0 && h("optgroup", { label }, columnOptions(members, chosen));
+  };
+  const none = h("option", { value: "" }, "Choose a column");
+  return [none, group("Look like classes", true), group("Others", false)];
 }

@@ -1,72 +1,70 @@
 // Past recommendations, each beside its verification.
 
-import { download, get, isUnfinished, query, remove } from "../api.js";
+import { download, isUnfinished, list, query, remove } from "../api.js";
+import { candidate, candidateTitles, gapInWords, metricLabel, metricTitles } from "../catalogue.js";
 import { fill, h } from "../dom.js";
-import { action, empty, field, heading, problem, select, table, tag } from "../parts.js";
-import {
-  ALGORITHMS,
-  METRICS,
-  NOTHING,
-  counted,
-  moment,
-  points,
-  predicted,
-  score,
-} from "../words.js";
+import { live } from "../live.js";
+import { action, empty, field, heading, select, table, tag } from "../parts.js";
+import { readdress } from "../visit.js";
+import { NOTHING, capitalised, counted, moment, predicted, score } from "../words.js";
 
-export async function historyView({ parameters }) {
+const ROWS_AT_A_TIME = 50;
+
+export async function historyView({ parameters, place }) {
   const [results, outlet] = [h("div", { class: "stack" }), h("div")];
   const input = (name, type) => h("input", { name, type, value: parameters.get(name) });
   const choice = (name, choices) => select(name, { "": "Any", ...choices }, parameters.get(name));
   const form = h(
     "form",
     { class: "inline filters", role: "search" },
-    field("Exact file name", input("dataset", "search")),
-    field("Metric", choice("metric", METRICS)),
-    field("Predicted first", choice("top_algorithm", ALGORITHMS)),
+    field("File name", input("search", "search")),
+    field("Metric", choice("metric", metricTitles())),
+    field("Predicted first", choice("top_algorithm", candidateTitles())),
     field("From", input("since", "date")),
     field("Until", input("until", "date")),
   );
   const given = () => Object.fromEntries(new FormData(form));
-  let latest = 0;
+  place.rows ??= ROWS_AT_A_TIME;
 
-  async function load(earlier = [], cursor = null) {
-    const request = ++latest;
-    const page = await get(`recommendations?${query({ ...filtersOf(given()), cursor })}`);
-    if (request === latest) show([...earlier, ...page.items], page.next_cursor);
+  // Every change reads the rows anew, so what is shown is always one state of the server.
+  async function read(options) {
+    const filters = filtersOf(given());
+    const page = await list("recommendations", { ...filters, most: place.rows }, options);
+    return { ...page, filtered: query(filters).size > 0 };
+  }
+  const entries = live(read, show, ({ items }) =>
+    items.some((each) => isUnfinished(each.verification)),
+  );
+
+  function forget({ id, dataset }) {
+    const words = `Delete the answer for ${dataset.name}`;
+    const work = () =>
+      confirm(`${words}?`) && remove(`recommendations/${id}`).then(entries.refresh);
+    return action("Delete", outlet, work, { class: "quiet", "aria-label": words });
   }
 
-  function show(entries, cursor) {
-    const forget = (entry) =>
-      action(
-        "Delete",
-        outlet,
-        async () => {
-          if (!confirm(`Delete the answer for ${entry.dataset.name}?`)) return;
-          await remove(`recommendations/${entry.id}`);
-          show(
-            entries.filter((each) => each !== entry),
-            cursor,
-          );
-        },
-        { class: "quiet", "aria-label": `Delete the answer for ${entry.dataset.name}` },
-      );
+  function showOlder() {
+    place.rows += ROWS_AT_A_TIME;
+    return entries.refresh();
+  }
+
+  function show({ items, more, filtered }) {
+    const columns = [...COLUMNS, { title: "", number: true, cell: forget }];
     fill(
       results,
-      entries.length
-        ? table([...COLUMNS, { title: "", number: true, cell: forget }], entries)
-        : nothing(query(given()).size > 0),
-      cursor && action("Show older", outlet, () => load(entries, cursor)),
+      items.length ? table(columns, items) : nothing(filtered),
+      more && action("Show older", outlet, showOlder),
     );
   }
 
-  form.onchange = form.onsubmit = (event) => {
+  form.oninput = form.onsubmit = (event) => {
     event.preventDefault();
-    history.replaceState(null, "", `#/history?${query(given())}`);
+    readdress(`#/history?${query(given())}`);
+    place.rows = ROWS_AT_A_TIME;
     fill(outlet);
-    load().catch((error) => fill(outlet, problem(error)));
+    entries.refresh();
   };
-  await load();
+  await entries.refresh();
   const save = () => download(`recommendations.csv?${query(filtersOf(given()))}`, "history.csv");
   return [
     heading(
@@ -74,7 +72,7 @@ export async function historyView({ parameters }) {
       "Every answer, newest first, and how its prediction held up.",
       action("Export as CSV", outlet, save),
     ),
-    h("section", { class: "card" }, form, outlet, results),
+    h("section", { class: "card" }, form, outlet, entries.notice, results),
   ];
 }
 
@@ -93,16 +91,18 @@ const nothing = (filtered) =>
     ? empty("No answer matches these filters")
     : empty("No answers yet", h("a", { class: "button primary", href: "#/" }, "Rank a table"));
 
-function outcome({ verification, top_algorithm: first }) {
+function outcome({ verification, top_algorithm: first, metric: name }) {
   if (!verification) return h("span", { class: "muted" }, "not verified");
   if (isUnfinished(verification) || verification.not_shown_worse == null) {
     return tag(verification.status === "succeeded" ? "no score" : verification.status);
   }
   if (!verification.not_shown_worse)
-    return tag(`${points(verification.regret)} points behind`, "caution");
+    return tag(`${gapInWords(verification.regret, name)} behind`, "caution");
   if (verification.winner !== first) return tag("not shown worse");
   return verification.status === "succeeded" ? tag("won", "good") : tag("led when stopped");
 }
+
+const labelOf = (entry) => capitalised(metricLabel(entry));
 
 const COLUMNS = [
   {
@@ -116,19 +116,19 @@ const COLUMNS = [
   {
     title: "Predicted first",
     cell: (entry) => [
-      ALGORITHMS[entry.top_algorithm],
-      h("small", {}, `${METRICS[entry.metric]} ${predicted(entry.ranking[0].expected_score)}`),
+      candidate(entry.top_algorithm).title,
+      h("small", {}, `${labelOf(entry)} ${predicted(entry.ranking[0].expected_score)}`),
       entry.verification && h("div", { class: "when-narrow" }, outcome(entry)),
     ],
   },
   {
     title: "Measured best",
     minor: true,
-    cell: ({ verification: race, metric }) =>
+    cell: ({ verification: race, ...entry }) =>
       race?.winner
         ? [
-            ALGORITHMS[race.winner],
-            h("small", {}, `${METRICS[metric]} ${score(race.winner_score)}`),
+            candidate(race.winner).title,
+            h("small", {}, `${labelOf(entry)} ${score(race.winner_score)}`),
           ]
         : NOTHING,
   },

@@ -1,66 +1,66 @@
 // What the models learn from: who wins how often, and where.
 
 import { get, query } from "../api.js";
+import { candidate, families, gap, metric, metricTitles, named } from "../catalogue.js";
 import { meter } from "../charts/scale.js";
 import { scatter } from "../charts/scatter.js";
 import { fill, h } from "../dom.js";
+import { live } from "../live.js";
 import {
   card,
   empty,
   field,
   heading,
   hint,
-  problem,
-  prose,
+  pairs,
   searchableTable,
   select,
   table,
 } from "../parts.js";
-import { ALGORITHMS, METRICS, counted, named, points, score, whole } from "../words.js";
+import { readdress } from "../visit.js";
+import { counted, score, whole } from "../words.js";
+import { addingCard } from "./adding.js";
+
+const MOST_NAMED = 2;
 
 export async function metaBaseView({ parameters }) {
-  const metric = select("metric", METRICS, parameters.get("metric"));
+  const choice = select("metric", metricTitles(), parameters.get("metric"));
   const content = h("div", { class: "stack" });
-
-  async function load() {
-    const overview = await get(`meta-base?${query({ metric: metric.value })}`);
-    if (overview.metric === metric.value) fill(content, overviewOf(overview));
-  }
-
-  metric.onchange = () => {
-    history.replaceState(null, "", `#/meta-base?${query({ metric: metric.value })}`);
-    load().catch((error) => fill(content, problem(error)));
+  const address = () => `meta-base?${query({ metric: choice.value })}`;
+  const overview = live(
+    (options) => get(address(), options),
+    (state) => fill(content, overviewOf(state)),
+  );
+  choice.onchange = () => {
+    readdress(`#/${address()}`);
+    overview.refresh();
   };
-  await load();
+  await overview.refresh();
   return [
     heading(
       "Meta-base",
-      "The datasets that samo learns from. All nine classifiers were cross-validated on each.",
-      field("Metric", metric),
+      "The datasets that samo learns from. The classifiers were cross-validated on each.",
+      field("Metric", choice),
     ),
-    content,
+    h("div", { class: "stack" }, overview.notice, content, addingCard(overview.refresh)),
   ];
 }
 
-function overviewOf({ candidates, datasets }) {
-  if (!datasets.length) {
-    return empty(
-      "The meta-base is empty",
-      h("p", { class: "muted" }, prose("Add datasets with `samo metabase add`.")),
-    );
-  }
+function overviewOf({ metric: name, candidates, datasets }) {
+  if (!datasets.length) return empty("The meta-base is empty");
   const map = h("div");
   const show = (algorithm) => fill(map, mapOf(datasets, algorithm));
-  show(candidates[0].algorithm);
+  show(null);
+  const unit = metric(name).in_points ? "how many points" : "how far";
   return [
     h(
       "div",
       { class: "halves" },
       card(
         `Wins on ${counted(datasets.length, "dataset")}`,
-        wins(candidates, show),
+        wins(candidates, name, show),
         hint(
-          "Tied winners share a win. Regret is how many points a classifier is behind the best, on average.",
+          `Tied winners share a win. Regret is ${unit} a classifier is behind the best, on average.`,
         ),
       ),
       card("Map of the datasets", map),
@@ -69,59 +69,95 @@ function overviewOf({ candidates, datasets }) {
   ];
 }
 
-function wins(candidates, show) {
-  const choice = ({ algorithm }) =>
+/** There are too many candidates for a colour each. */
+const toneOf = (family) => `family family-${families().indexOf(family)}`;
+const familyOf = (algorithm) => candidate(algorithm).family;
+
+function wins(candidates, name, show) {
+  const choice = (algorithm, label) =>
     h(
       "label",
       { class: "choice" },
       h("input", {
         type: "radio",
         name: "mapped",
-        checked: algorithm === candidates[0].algorithm,
+        checked: !algorithm,
         onchange: () => show(algorithm),
       }),
-      ALGORITHMS[algorithm],
+      label,
     );
+  const bar = (each) =>
+    meter(each.wins / candidates[0].wins, `wide ${toneOf(familyOf(each.algorithm))}`);
   return table(
     [
-      { title: "Show on the map", cell: choice },
       {
-        title: "",
-        minor: true,
-        cell: (each) => meter(each.wins / candidates[0].wins, "good wide"),
+        title: choice(null, "All on the map"),
+        cell: ({ algorithm }) => choice(algorithm, candidate(algorithm).title),
       },
+      { title: "", minor: true, cell: bar },
       { title: "Wins", number: true, cell: (each) => whole(each.wins) },
-      { title: "Regret", number: true, cell: (each) => points(each.mean_regret) },
+      { title: "Regret", number: true, cell: (each) => gap(each.mean_regret, name) },
     ],
     candidates,
   );
 }
 
+/** Colours the wins of one candidate or, without one, those that a single family took. */
 function mapOf(datasets, algorithm) {
-  const dots = datasets.map(({ name, position: [x, y], winners, rows, columns }) => ({
-    x,
-    y,
-    tone: winners.includes(algorithm) ? "good" : "",
-    label: `${name}: ${counted(rows, "row")}, ${counted(columns, "column")}; won by ${winners.join(", ")}.`,
+  const familyAt = ({ winners }) => {
+    const found = new Set(winners.filter((each) => each === (algorithm ?? each)).map(familyOf));
+    return found.size === 1 ? [...found][0] : null;
+  };
+  const dots = datasets.map((each) => ({
+    x: each.position[0],
+    y: each.position[1],
+    tone: familyAt(each) ? toneOf(familyAt(each)) : "",
+    label: `${each.name}: ${counted(each.rows, "row")}, ${counted(each.columns, "column")}; won by ${each.winners.map(named).join(", ")}.`,
   }));
-  return scatter(
-    dots.toSorted((a, b) => a.tone.length - b.tone.length),
-    {
-      description: `Datasets with similar meta-features lie together. In colour: where ${named(algorithm)} wins.`,
-    },
-  );
+  const colours = algorithm
+    ? `where ${named(algorithm)} wins`
+    : "the family that wins, unless several tie";
+  const shown = new Set(datasets.map(familyAt));
+  return [
+    scatter(
+      dots.toSorted((a, b) => Boolean(a.tone) - Boolean(b.tone)),
+      { description: `Datasets with similar meta-features lie together. In colour: ${colours}.` },
+    ),
+    h(
+      "ul",
+      { class: "legend" },
+      families()
+        .filter((family) => shown.has(family))
+        .map((family) => h("li", { class: toneOf(family) }, family)),
+    ),
+  ];
 }
 
+const withScores = ({ name, scores, winners }) =>
+  h(
+    "details",
+    {},
+    h("summary", {}, name),
+    pairs(
+      Object.entries(scores).map(([algorithm, value]) => [
+        candidate(algorithm).title,
+        h(winners.includes(algorithm) ? "b" : "span", {}, score(value)),
+      ]),
+    ),
+  );
+
 const DATASET_COLUMNS = [
-  { title: "Name", cell: (each) => each.name },
+  { title: "Name", cell: withScores },
   { title: "Rows used", number: true, minor: true, cell: (each) => whole(each.rows) },
   { title: "Columns", number: true, minor: true, cell: (each) => whole(each.columns) },
   { title: "Classes", number: true, minor: true, cell: (each) => whole(each.classes) },
   {
     title: "Best",
-    number: true,
+    minor: true,
     cell: ({ winners }) =>
-      winners.length > 2 ? `${winners.length} tied` : h("code", {}, winners.join(", ")),
+      winners.length > MOST_NAMED
+        ? `${winners.length} tied`
+        : winners.map((each) => candidate(each).title).join(", "),
   },
-  { title: "Score", number: true, cell: (each) => score(each.best_score) },
+  { title: "Best score", number: true, cell: (each) => score(each.best_score) },
 ];

@@ -1,12 +1,13 @@
 // One model version: its record, and what its search chose.
 
 import { get } from "../api.js";
+import { gap, metric } from "../catalogue.js";
 import { meter } from "../charts/scale.js";
 import { scatter } from "../charts/scatter.js";
 import { h } from "../dom.js";
 import { card, facts, heading, hint, table } from "../parts.js";
-import { brief, counted, moment, percent, points } from "../words.js";
-import { activation, titleOf } from "./models.js";
+import { brief, counted, percent } from "../words.js";
+import { activation, provenance, titleOf } from "./versions.js";
 
 export async function modelView({ id, refresh }) {
   const model = await get(`models/${id}`);
@@ -15,41 +16,45 @@ export async function modelView({ id, refresh }) {
   return [
     heading(
       titleOf(model),
-      `${model.id} · ${model.recipe} recipe · ${moment(model.created_at)}`,
+      `${model.id} · ${provenance(model)}`,
       activation(model, outlet, refresh),
     ),
     outlet,
     h(
       "div",
       { class: "stack" },
-      record(model.held_out),
+      record(model.held_out, model.metric),
       h("div", { class: "halves" }, front(model), members(model.pool, chosen)),
       features(chosen),
     ),
   ];
 }
 
-const record = (held) =>
+const record = (held, name) =>
   card(
     `Record on ${counted(held.datasets, "held-out dataset")}`,
     facts([
       [
-        "Regret, in points",
+        metric(name).in_points ? "Regret, in points" : "Regret",
         [
-          points(held.mean_regret),
-          h("small", {}, `95%: ${held.mean_regret_interval.map(points).join(" to ")}`),
+          gap(held.mean_regret, name),
+          h(
+            "small",
+            {},
+            `95%: ${held.mean_regret_interval.map((end) => gap(end, name)).join(" to ")}`,
+          ),
         ],
       ],
       [
         "Gap closed",
         [
           percent(held.gap_closed),
-          h("small", {}, `of the single best’s ${points(held.single_best_regret)}`),
+          h("small", {}, `of the single best’s ${gap(held.single_best_regret, name)}`),
         ],
       ],
       ["First choice is best", percent(1 - held.top1_error)],
-      ["Within one point", percent(held.within_one_point)],
-      ["Best of three, regret", points(held.top3_regret)],
+      [metric(name).in_points ? "Within one point" : "Within 0.01", percent(held.within_one_point)],
+      ["Best of three, regret", gap(held.top3_regret, name)],
       ["90% intervals cover", percent(held.interval_coverage)],
     ]),
   );

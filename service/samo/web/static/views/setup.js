@@ -1,150 +1,113 @@
 // Between the file and its ranking: the target, the metric, and how to read the columns.
 
 import { upload } from "../api.js";
+import { metric, metricTitles } from "../catalogue.js";
 import { fill, h } from "../dom.js";
-import { draft, recommend } from "../draft.js";
-import {
-  action,
-  attempt,
-  empty,
-  field,
-  heading,
-  hint,
-  options,
-  optionsIn,
-  problem,
-  prose,
-  select,
-} from "../parts.js";
-import { METRICS, METRIC_HINTS, counted } from "../words.js";
-import { ColumnChoices } from "./columns.js";
+import { draftBehind, recommend } from "../draft.js";
+import { LABELS, fieldsIn, problem } from "../messages.js";
+import { action, attempt, empty, field, folded, heading, hint, options, select } from "../parts.js";
+import { isStale, newest } from "../visit.js";
+import { counted } from "../words.js";
+import { columnFields, columnOptions, columnTable, targetOptions } from "./columns.js";
 
-const READING = ["header", "sheet", "decimal", "day_first"];
+const READING = ["header", "sheet", "encoding", "decimal", "day_first"];
 const AUTOMATIC = { "": "Automatic" };
+const GROUPS = {
+  "": "The nine, then the others",
+  all: "All in one ranking",
+  paper: "Only the paper’s nine",
+};
 const COLUMNS_HINT =
-  "Untick a column to `exclude` it, or tick one to `keep` it. " +
-  "As categories marks numbers as `categorical`, for a target too.";
+  "Only ticked columns are used. Those that look like identifiers start unticked. " +
+  "Read numbers as categories if they are codes, in a target too.";
 
-export async function setupView({ parameters }) {
-  if (!draft.file) return location.replace("#/");
-  const setup = (draft.setup ??= new Setup(draft.file, draft.target));
-  await setup.firstReading;
-  if (parameters.has("option")) setup.pointAt(parameters.get("option"));
+export async function setupView({ parameters, place }) {
+  place.draft ??= draftBehind(parameters.get("from"));
+  if (!place.draft) return location.replace("#/");
+  const setup = new Setup(place.draft, "Rank the classifiers", recommend);
+  await setup.open(parameters.get("option"));
   return setup.elements();
 }
 
-class Setup {
-  #file;
-  #target;
-  #choices = new ColumnChoices();
-  #readings = 0;
+/** Edits a draft. Its button, named `verb`, calls `send(draft, fields)`. */
+export class Setup {
+  #draft;
+  #send;
+  #nextSignal = newest();
   #summary = h("span");
-  #columns = h("section", { class: "card" });
+  #columns = h("section", { class: "card", tabindex: -1, "aria-label": "Columns" });
+  #metricHint = hint();
+  #labels = h("datalist", { id: "labels" });
   #outlet = h("div");
-  #sheets = h("datalist", { id: "sheets" });
-  #submit = h("button", { class: "primary" }, "Rank the classifiers");
+  #submit;
   #form;
 
-  constructor(file, target) {
-    this.#file = file;
-    this.#target = target;
-    const metricHint = hint(METRIC_HINTS.accuracy);
-    const metric = select("metric", METRICS);
-    metric.onchange = () => (metricHint.textContent = METRIC_HINTS[metric.value]);
+  constructor(draft, verb, send) {
+    this.#draft = draft;
+    this.#send = send;
+    this.#submit = h("button", { class: "primary" }, verb);
+    const choice = (name, choices, ...notes) =>
+      field(LABELS[name], select(name, choices, draft.fields[name]), ...notes);
+    const typed = (name, ...notes) =>
+      field(
+        LABELS[name],
+        h("input", { name, value: draft.fields[name], autocomplete: "off" }),
+        ...notes,
+      );
     this.#form = h(
       "form",
       {
         class: "card stack",
-        onsubmit: (event) => this.#rank(event),
+        onsubmit: (event) => this.#submitted(event),
         onchange: (event) => this.#changed(event.target),
       },
-      field(
-        "Target",
-        h("select", { name: "target", required: true }),
-        hint("The column with the classes to predict."),
-      ),
-      field("Metric", metric, metricHint),
-      h(
-        "details",
-        {},
-        h("summary", {}, "How to read the file"),
-        h(
-          "div",
-          { class: "stack" },
-          field(
-            "First row",
-            select("header", { ...AUTOMATIC, true: "Names of columns", false: "Data" }),
-          ),
-          field(
-            "Decimal mark",
-            select("decimal", { ...AUTOMATIC, ".": "Point: 1,234.5", ",": "Comma: 1.234,5" }),
-          ),
-          field(
-            "Dates like 01/02/2024",
-            select("day_first", {
-              ...AUTOMATIC,
-              true: "Day first: 1 February",
-              false: "Month first: January 2",
-            }),
-          ),
-          field(
-            "Sheet of a workbook",
-            h("input", {
-              name: "sheet",
-              list: "sheets",
-              placeholder: "Automatic",
-              autocomplete: "off",
-            }),
-            this.#sheets,
-          ),
+      typed("sheet"),
+      choice("target", {}, hint("The column with the classes to predict.")),
+      choice("metric", metricTitles({ synonyms: true }), this.#metricHint),
+      choice("candidates", GROUPS),
+      folded(
+        "How to read the file",
+        choice("header", { ...AUTOMATIC, true: "Names of columns", false: "Data" }),
+        choice("decimal", { ...AUTOMATIC, ".": "Point: 1,234.5", ",": "Comma: 1.234,5" }),
+        choice("day_first", {
+          ...AUTOMATIC,
+          true: "Day first: 1 February",
+          false: "Month first: January 2",
+        }),
+        typed(
+          "encoding",
+          hint("Of a text file, such as windows-1250. Leave it empty to detect it."),
         ),
       ),
-      h(
-        "details",
-        {},
-        h("summary", {}, "How to judge"),
-        h(
-          "div",
-          { class: "stack" },
-          field(
-            "Probe",
-            select("probe", {
-              true: "Try quick models on a sample",
-              false: "Use meta-features alone",
-            }),
-          ),
-          field(
-            "Group column",
-            h("select", { name: "group" }),
-            hint("A verification keeps each group in one fold."),
-          ),
-          field(
-            "Time column",
-            h("select", { name: "time" }),
-            hint("A verification trains on the past and tests on the future."),
-          ),
+      folded(
+        "How to judge",
+        typed(
+          "positive",
+          this.#labels,
+          hint("With it, precision, recall and F1 are of this class, and no longer macro means."),
         ),
+        choice("probe", { true: "Try quick models on a sample", false: "Use meta-features alone" }),
+        choice("group", {}, hint("A verification keeps each group in one fold.")),
+        choice("time", {}, hint("A verification trains on the past and tests on the future.")),
       ),
       this.#outlet,
       this.#submit,
     );
-    this.firstReading = this.#read();
+    this.#controls.target.required = true;
+    this.#controls.positive.setAttribute("list", this.#labels.id);
   }
 
-  /** Opens and focuses an option's control, now or when the view appears, and returns it. */
-  pointAt(option) {
-    const control = this.#controls.namedItem(option);
-    if (!control) return null;
-    control.closest("details")?.setAttribute("open", "");
-    for (const other of this.#controls) other.toggleAttribute("data-arrival", other === control);
-    control.focus();
-    return control;
+  /** Reads the file unless that has been done, and points at the control of `option`. */
+  async open(option) {
+    if (this.#draft.preview) this.#show();
+    else await this.#read();
+    if (option) this.#pointAt(option);
   }
 
   elements() {
     return [
       heading(
-        this.#file.name,
+        this.#draft.file.name,
         this.#summary,
         h("a", { class: "button", href: "#/" }, "Another file"),
       ),
@@ -156,113 +119,124 @@ class Setup {
     return this.#form.elements;
   }
 
+  /** Opens and focuses the place to set an option, now or when the view appears. */
+  #pointAt(option) {
+    const control = this.#controls.namedItem(option) ?? this.#columns;
+    control.closest("details")?.setAttribute("open", "");
+    control.closest(".field")?.removeAttribute("hidden");
+    for (const other of [...this.#controls, this.#columns]) {
+      other.toggleAttribute("data-arrival", other === control);
+    }
+    control.focus();
+  }
+
   async #read() {
-    const reading = ++this.#readings;
-    const given = Object.fromEntries(READING.map((name) => [name, this.#controls[name].value]));
-    const preview = await upload("columns", { file: this.#file, ...given }).catch((error) => ({
-      error,
-    }));
-    if (reading !== this.#readings) return;
-    this.#submit.disabled = Boolean(preview.error);
-    fill(this.#outlet);
-    this.#form.classList.toggle("unread", Boolean(preview.error));
-    if (preview.error) return this.#unreadable(preview.error);
-    const { rows, columns, sheets } = preview;
-    fill(
-      this.#summary,
-      [
-        counted(rows, "row"),
-        counted(columns.length, "column"),
-        ...(sheets.length > 1 ? [`one of ${sheets.length} sheets`] : []),
-      ].join(" · "),
-    );
-    fill(
-      this.#sheets,
-      sheets.map((value) => h("option", { value })),
-    );
-    if (sheets.length > 1) this.#controls.sheet.closest("details").open = true;
-    this.#offer(preview);
-    this.#choices.setColumns(columns);
-    this.#showColumns();
-    const unclear = columns.find((column) => !column.kind);
-    if (unclear) this.#refuse(new Error(unclear.reason));
+    const { file, fields } = this.#draft;
+    const given = Object.fromEntries(READING.map((name) => [name, fields[name]]));
+    // Until the new reading is on show, the columns are not those that would run.
+    this.#draft.preview = null;
+    this.#submit.disabled = this.#columns.inert = true;
+    try {
+      const signal = this.#nextSignal();
+      this.#draft.preview = await upload("columns", { file, ...given }, { signal });
+      this.#show();
+    } catch (error) {
+      if (!isStale(error)) this.#unreadable(error);
+    }
   }
 
   #unreadable(error) {
     const again = action("Try again", this.#outlet, () => this.#read());
+    this.#columns.inert = false;
+    this.#form.classList.add("unread");
+    this.#controls.header.closest("details").open = true;
     fill(this.#summary);
     fill(this.#columns, empty("This file cannot be read", problem(error), again));
-    this.pointAt(this.#controls.sheet.value ? "sheet" : "header");
   }
 
-  #offer({ columns, target: evident }) {
+  #show() {
+    const { preview, fields } = this.#draft;
+    const { rows, columns, sheet } = preview;
     const { target, group, time } = this.#controls;
-    const choices = (wanted, chosen) =>
-      options(
-        columns.filter(wanted).map((column) => [column.key, column.name]),
-        chosen,
-      );
-    const chosen = [target.value, this.#target, evident].find((key) =>
-      columns.some((column) => column.key === key),
+    this.#submit.disabled = this.#columns.inert = false;
+    this.#form.classList.remove("unread");
+    const size = [counted(rows, "row"), counted(columns.length, "column")];
+    fill(this.#summary, [sheet && `Sheet “${sheet}”`, ...size].filter(Boolean).join(" · "));
+    this.#offerSheets(preview);
+    const none = () => h("option", { value: "" }, "None");
+    const ordered = columns.filter((column) => ["date", "numeric"].includes(column.kind));
+    fill(target, targetOptions(preview, fields.target));
+    fill(group, none(), columnOptions(columns, fields.group));
+    fill(time, none(), columnOptions(ordered, fields.time));
+    this.#takeFields();
+    this.#showColumns();
+    const unclear = columns.find((column) => !column.kind);
+    if (unclear) this.#refuse(new Error(unclear.reason));
+    else if (!target.value) this.#pointAt("target");
+  }
+
+  /** Without a list, the name of a hidden sheet or of a file in an archive can still be typed. */
+  #offerSheets({ sheets, sheet }) {
+    const control = this.#controls.sheet;
+    const names = [...new Set([...sheets, sheet])].filter(Boolean);
+    const place = control.closest(".field");
+    place.hidden = names.length < 2 && !control.value;
+    if (names.length < 2) return;
+    const choices = options(
+      names.map((name) => [name, name]),
+      sheet,
     );
-    const set = (label, likely) => {
-      const members = choices((column) => column.could_be_target === likely, chosen);
-      return members.length > 0 && h("optgroup", { label }, members);
-    };
-    const none = (label) => h("option", { value: "" }, label);
-    fill(target, none("Choose a column"), set("Look like classes", true), set("Others", false));
-    if (!chosen) this.pointAt("target");
-    fill(
-      group,
-      none("None"),
-      choices(() => true, group.value),
-    );
-    fill(
-      time,
-      none("None"),
-      choices((column) => ["date", "numeric"].includes(column.kind), time.value),
-    );
+    const list = h("select", { name: "sheet", id: control.id }, choices);
+    fill(place, place.firstChild, list);
+  }
+
+  #takeFields() {
+    Object.assign(this.#draft.fields, Object.fromEntries(new FormData(this.#form)));
+    fill(this.#metricHint, metric(this.#draft.fields.metric).description);
   }
 
   #showColumns() {
+    const { preview, fields } = this.#draft;
+    const examples = preview.columns.find((column) => column.key === fields.target)?.examples ?? [];
     fill(
-      this.#columns,
-      h("h2", {}, "Columns"),
-      this.#choices.table(this.#controls.target.value),
-      hint(prose(COLUMNS_HINT)),
+      this.#labels,
+      examples.map((value) => h("option", { value })),
     );
+    fill(this.#columns, h("h2", {}, "Columns"), columnTable(this.#draft), hint(COLUMNS_HINT));
   }
 
-  #changed(control) {
+  #clearProblems() {
     for (const marked of this.#form.querySelectorAll("[aria-invalid]")) marked.ariaInvalid = null;
     for (const note of this.#form.querySelectorAll(".problem")) note.remove();
-    if (READING.includes(control.name)) this.#read();
-    if (control.name === "target") this.#showColumns();
   }
 
-  #rank(event) {
+  #changed({ name }) {
+    this.#clearProblems();
+    this.#takeFields();
+    if (READING.includes(name)) this.#read();
+    else if (this.#draft.preview && ["target", "group", "time"].includes(name)) this.#showColumns();
+  }
+
+  #submitted(event) {
     event.preventDefault();
-    const given = Object.fromEntries(new FormData(this.#form));
-    const fields = {
-      file: this.#file,
-      ...given,
-      ...this.#choices.fields([given.target, given.group, given.time]),
-    };
+    const draft = this.#draft;
+    const fields = { file: draft.file, ...draft.fields, ...columnFields(draft) };
+    fields.sheet ||= draft.preview.sheet;
     attempt(this.#submit, this.#outlet, () =>
-      recommend(fields).catch((error) => this.#refuse(error)),
+      this.#send(draft, fields).catch((error) => isStale(error) || this.#refuse(error)),
     );
   }
 
   /** A refusal names the option that settles it, so it is shown at that option's control. */
   #refuse(error) {
-    for (const note of this.#form.querySelectorAll(".problem")) note.remove();
+    this.#clearProblems();
     const topic = error.message.match(/\b(?:the|no) (target|sheet|time|group)\b/i)?.[1];
-    const option = [...optionsIn(error.message).reverse(), topic].find(
-      (name) => name && this.#controls.namedItem(name),
-    );
-    if (!option) return fill(this.#outlet, problem(error));
-    const control = this.pointAt(option);
-    control.closest(".field").append(problem(error));
+    const control = [...fieldsIn(error.message).reverse(), topic]
+      .map((name) => this.#controls.namedItem(name))
+      .find(Boolean);
+    if (!control) return fill(this.#outlet, problem(error));
+    control.before(problem(error));
     control.ariaInvalid = "true";
+    this.#pointAt(control.name);
   }
 }

@@ -8,7 +8,7 @@ import { action, hint } from "../parts.js";
 const STEPS = [
   [
     "Predict",
-    "samo measures 150 properties of your table, tries a few quick models, and ranks nine classifiers by what won on tables like it.",
+    "samo measures 150 properties of your table, tries a few quick models, and ranks classifiers by what won on tables like it.",
   ],
   [
     "Verify",
@@ -21,7 +21,7 @@ const STEPS = [
 ];
 
 async function tryExample() {
-  choose(new File([await (await call("example")).blob()], "churn.csv"), "churned");
+  choose(new File([await call("example")], "churn.csv"), { target: "churned" });
 }
 
 export function startView() {
@@ -35,11 +35,7 @@ export function startView() {
     "div",
     { class: "start" },
     h("h1", {}, "Which classifier suits your table?"),
-    h(
-      "p",
-      { class: "lead" },
-      "Nine classifiers ranked in a moment, each with the score to expect.",
-    ),
+    h("p", { class: "lead" }, "Classifiers ranked in a moment, each with the score to expect."),
     h(
       "div",
       { class: "drop" },

@@ -1,110 +1,105 @@
 // Measuring the candidates on the user's rows: starting it, watching it, and its outcome.
 
-import { follow, get, isUnfinished, remove } from "../api.js";
+import { get, isUnfinished, remove, upload } from "../api.js";
+import { candidate, metricLabel, reference } from "../catalogue.js";
 import { intervalChart } from "../charts/intervals.js";
 import { fill, h } from "../dom.js";
-import { fieldsOf, recommend } from "../draft.js";
-import { action, field, hint, problem, progress, select, tag, verdict } from "../parts.js";
-import { METRICS, NOTHING, counted, duration, score, whole } from "../words.js";
+import { live } from "../live.js";
+import { LABELS, problem, verdict } from "../messages.js";
+import { action, attempt, field, folded, hint, progress, select, tag } from "../parts.js";
+import { NOTHING, counted, duration, score, whole } from "../words.js";
 
 const BUDGETS = { 10: "10 seconds", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes" };
+const METHODS = { false: "Drop those that fall behind", true: "Measure all in full" };
 const FOLDS = { shuffled: "shuffled", grouped: "grouped", time_ordered: "time-ordered" };
 
-export function verificationCard(answer, signal) {
-  const content = answer.verification ? race(answer, signal) : offer(answer);
-  const running = answer.verification !== null && isUnfinished(answer.verification);
-  return h(
-    "section",
-    { class: "card measured", "aria-label": "Verification", tabindex: -1, "data-arrival": running },
-    content,
-  );
-}
-
-function offer({ id }) {
-  const fields = fieldsOf(id);
-  const text = fields
-    ? "Cross-validates the classifiers in the predicted order, beside the majority class and LightGBM."
-    : [
-        "Nothing has been measured. samo keeps no rows, so ",
-        h("a", { href: "#/" }, "upload the file again"),
-        " to verify this ranking.",
-      ];
-  return [
-    h("h2", {}, "Verify it on your rows"),
-    h("p", { class: "muted" }, text),
-    fields && starter(fields),
-  ];
-}
-
-function starter(fields) {
-  const outlet = h("div");
-  const budget = select("verify_seconds", BUDGETS, "30");
-  const mode = select("exhaustive", {
-    false: "Drop those that fall behind",
-    true: "Measure all in full",
+/** Without the answer's `file`, it asks for it. */
+export function verificationCard(answer, file) {
+  const section = h("section", {
+    class: "card measured",
+    "aria-label": "Verification",
+    tabindex: -1,
   });
-  const start = () =>
-    recommend({ ...fields, verify_seconds: budget.value, exhaustive: mode.value });
-  return h(
-    "div",
-    { class: "stack" },
-    h(
-      "div",
-      { class: "inline" },
-      field("At most", budget),
-      field("Method", mode),
-      action("Verify", outlet, start, { class: "primary" }),
-    ),
-    outlet,
-  );
+  const begin = (verification) => {
+    fill(section, race(answer, verification, starter(answer, file, begin)));
+  };
+  if (answer.verification) begin(answer.verification);
+  else fill(section, offer(file), starter(answer, file, begin));
+  section.toggleAttribute("data-arrival", isUnfinished(answer.verification));
+  return section;
 }
 
-function race(answer, signal) {
-  const { job_id: jobId } = answer.verification;
+const offer = (file) => [
+  h("h2", {}, "Verify it on your rows"),
+  h(
+    "p",
+    { class: "muted" },
+    "Cross-validates the classifiers in the predicted order, beside simple references. ",
+    !file && "samo keeps no rows, so choose the file again.",
+  ),
+];
+
+function starter({ id }, file, begin) {
+  const outlet = h("div");
+  const submit = h("button", { class: "primary" }, "Verify");
+  const form = h(
+    "form",
+    { class: "inline" },
+    !file && field("The same file", h("input", { type: "file", name: "file", required: true })),
+    field(LABELS.verify_seconds, select("verify_seconds", BUDGETS, "30")),
+    field(LABELS.exhaustive, select("exhaustive", METHODS)),
+    submit,
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = { file, recommendation: id, ...Object.fromEntries(new FormData(form)) };
+    attempt(submit, outlet, async () =>
+      begin((await upload("verifications", fields)).verification),
+    );
+  };
+  return h("div", { class: "stack" }, form, outlet);
+}
+
+function race(answer, first, form) {
   const [summary, bar, chart, outlet] = [
     h("div", { role: "status" }),
     h("span"),
     h("div"),
     h("div"),
   ];
-  const watching = h(
-    "div",
-    { class: "watching" },
-    bar,
-    action("Stop", outlet, () => remove(`jobs/${jobId}`)),
-  );
-  const fields = fieldsOf(answer.id);
-  const again = h(
-    "div",
-    {},
-    fields && h("details", {}, h("summary", {}, "Verify again"), starter(fields)),
-  );
+  let current = {};
+  const stop = action("Stop", outlet, () => remove(`jobs/${current.job_id}`));
+  const watching = h("div", { class: "watching" }, bar, stop);
+  const again = folded("Verify again", hint("The new scores take the place of these."), form);
 
-  let told = null;
-
-  function show(state) {
+  function show({ verification, job }) {
     // A screen reader would repeat an unchanged status at every poll.
-    if (state.verdict !== told) fill(summary, verdict((told = state.verdict)));
-    if (!isUnfinished(state) && watching.contains(document.activeElement)) {
+    if (verification.verdict !== current.verdict) fill(summary, verdict(verification.verdict));
+    current = verification;
+    const running = isUnfinished(verification);
+    if (!running && watching.contains(document.activeElement)) {
       watching.closest("section").focus({ preventScroll: true });
     }
-    watching.hidden = !isUnfinished(state);
-    again.hidden = isUnfinished(state);
+    watching.hidden = !running;
+    again.hidden = running;
+    fill(bar, progress(job ?? {}));
     fill(
       chart,
-      state.error && problem(new Error(state.error)),
-      hasNews(state) && standings(state, answer),
+      verification.error && problem(new Error(verification.error)),
+      hasNews(verification) && standings(verification, answer),
     );
   }
 
-  show(answer.verification);
-  if (isUnfinished(answer.verification)) {
-    follow(jobId, signal, async (job) => {
-      fill(bar, progress(job));
-      show((await get(`recommendations/${answer.id}`)).verification);
-    }).catch((error) => fill(outlet, problem(error)));
+  async function read(options) {
+    const { verification } = await get(`recommendations/${answer.id}`, options);
+    const job = isUnfinished(verification) && (await get(`jobs/${verification.job_id}`, options));
+    return { verification, job };
   }
-  return [tag("Measured", "good"), summary, watching, outlet, chart, again];
+
+  const watch = live(read, show, (state) => isUnfinished(state.verification));
+  show({ verification: first });
+  if (isUnfinished(first)) watch.refresh();
+  return [tag("Measured", "good"), summary, watching, outlet, watch.notice, chart, again];
 }
 
 const hasNews = (state) =>
@@ -119,20 +114,30 @@ function noteOn(row) {
     timed_out: row.rows ? `stopped after ${effort}` : "stopped before a score",
     failed: `failed: ${row.reason}`,
   };
-  return [!row.rank && "for reference", notes[row.status]].filter(Boolean).join(", ");
+  return notes[row.status];
 }
 
-function standings({ results, references, scheme }, { metric, ranking }) {
-  const rows = [...results, ...references].map((row) => ({
-    ...row,
-    leading: row.tied && row.rank,
-    note: noteOn(row),
-  }));
-  const foreseen = new Map(ranking.map((row) => [row.algorithm, `#${row.rank}`]));
+function standings({ results, beyond, references, scheme }, answer) {
+  const lines = (rows, describe, role) =>
+    rows.map((row) => ({
+      ...row,
+      title: describe(row.algorithm).title,
+      leading: row.tied && row.rank,
+      note: [role, noteOn(row)].filter(Boolean).join(", "),
+    }));
+  const rows = [
+    ...lines(results, candidate),
+    ...lines(beyond, candidate, "beyond the nine"),
+    ...lines(references, reference, "for reference"),
+  ];
+  const foreseen = new Map(answer.ranking.map((row) => [row.algorithm, `#${row.rank}`]));
   return [
     intervalChart("measured", rows, [
-      { title: `Measured ${METRICS[metric]}`, cell: (row) => score(row.score) },
-      { title: "Predicted rank", cell: (row) => foreseen.get(row.algorithm) ?? NOTHING },
+      { title: `Measured ${metricLabel(answer)}`, cell: (row) => score(row.score) },
+      {
+        title: "Predicted rank",
+        cell: (row) => (row.rank && foreseen.get(row.algorithm)) ?? NOTHING,
+      },
       { title: "Measured fit time", minor: true, cell: (row) => duration(row.seconds) },
     ]),
     scheme &&
