@@ -1,8 +1,11 @@
 """Ranks classifiers for a table, and trains only those worth training."""
 
+import sys
 import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from samo.migrations.modules import FormerModules
 
 if TYPE_CHECKING:
     from samo import fusion
@@ -10,6 +13,8 @@ if TYPE_CHECKING:
     from samo.library.functions import load, meta_features, recommend
 
 __all__ = ["SamoClassifier", "fusion", "load", "meta_features", "recommend"]
+
+sys.meta_path.append(FormerModules())
 
 
 def __getattr__(name: str) -> Any:

@@ -90,7 +90,10 @@ class DateFormat:
     day_first: bool | None = None
     """None if neither the user nor the dates gave an order."""
     zone: str | None = None
-    """That of a time which names none. With a zone, all times are moved to UTC."""
+    """That of a time which names none. With a zone, all times are moved to UTC.
+
+    Empty in 0.2.0's models, which took such times to be in UTC and did not record any zone.
+    """
     kind: Literal["dates"] = "dates"
 
     @classmethod
@@ -118,6 +121,8 @@ class DateFormat:
         if self.zone is None:
             return days(local), bool((known & zoned).any())
         universal = local - offsets
+        if not self.zone:
+            return days(np.where(zoned, universal, local)), False
         if (bare := known & ~zoned).any():
             placed = pd.DatetimeIndex(local[bare]).tz_localize(self.zone, True, "shift_forward")
             universal[bare] = placed.tz_convert(None)

@@ -102,6 +102,8 @@ class NumberFormat:
     multiples: tuple[str, ...] = ("k", "K")
     fractions: bool = False
     """Whether 25% is 0.25."""
+    maybe_seconds: bool = False
+    """Whether they may have been times. 0.2.0's models did not record it."""
     kind: Literal["numbers"] = "numbers"
 
     @classmethod

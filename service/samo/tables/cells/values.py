@@ -74,7 +74,8 @@ def read_as(
 ) -> Numbers:
     """Each cell by itself. `gaps` are the texts that were unreadable when `form` was fitted."""
     if typed := _typed(cells, None, None):
-        if typed.format.kind != form.kind and not np.isnan(typed.values).all():
+        kinds = (form.kind, "times") if getattr(form, "maybe_seconds", False) else (form.kind,)
+        if typed.format.kind not in kinds and not np.isnan(typed.values).all():
             raise InputError(
                 f"there are {typed.format.kind}, but the training rows had {form.kind}. "
                 "Convert them."
