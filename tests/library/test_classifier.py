@@ -6,6 +6,7 @@ import pytest
 from sklearn.exceptions import FitFailedWarning
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import samo
@@ -14,6 +15,7 @@ from samo.catalogue.encoders import Standard
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
+from samo.predictors.folding import rows_by_content
 from samo.tables.reading import table_from_arrays
 
 
@@ -72,6 +74,12 @@ def test_an_estimator_of_your_own_is_blended_at_once(customers):
     assert model.fit(*customers).algorithm_ == "ridge"
 
 
+def test_a_candidate_that_the_ranker_has_not_learnt_is_trained_all_the_same(customers):
+    model = SamoClassifier(probe=False, candidates=["regularised_linear"]).fit(*customers)
+    assert (model.algorithm_, model.recommendation_) == ("regularised_linear", None)
+    assert "not_ranked" in [warning.code for warning in model.report_.warnings]
+
+
 def test_a_group_column_makes_the_folds_and_is_no_feature(customers):
     X, y = customers[0].assign(shop=np.arange(150) % 15), customers[1]
     model = SamoClassifier(probe=False, candidates=["lda"], group="shop").fit(X, y)
@@ -94,11 +102,11 @@ def test_it_fits_what_recommend_puts_first(customers):
 def test_a_saved_model_predicts_as_the_candidate_itself(customers, algorithm):
     model = SamoClassifier(probe=False, candidates=[algorithm]).fit(*customers)
     data = table_from_arrays(*customers).dataset
-    prepared = Standard().fit_transform(data.inputs)
-    expected = CATALOGUE[algorithm].estimator().fit(prepared, data.labels).predict(prepared)
+    rows = rows_by_content(data.inputs, data.labels, None)
+    alone = make_pipeline(Standard(), CATALOGUE[algorithm].estimator())
+    expected = alone.fit(data.inputs[rows], data.labels[rows]).predict(data.inputs)
     predicted = pickle.loads(pickle.dumps(model)).predict(customers[0])
-    # The rows are put in an order of their own, which changes the luck of the networks.
-    assert np.mean(predicted == np.array(data.classes)[expected]) > 0.95
+    assert predicted.tolist() == [data.classes[label] for label in expected]
 
 
 def test_a_row_gets_the_same_answer_alone_and_among_others(customers):

@@ -92,6 +92,14 @@ def test_with_folds_by_time_the_model_still_learns_from_the_latest_rows():
     assert set(predictor.predict(frame[175:])) == {"late"}
 
 
+@pytest.mark.parametrize("candidate", ["lightgbm", "spline_linear", "text_linear"])
+def test_a_large_table_is_encoded_in_parts_with_each_row_beside_its_label(candidate, monkeypatch):
+    monkeypatch.setattr("samo.predictors.ground._ROWS_AT_ONCE", 50)
+    monkeypatch.setattr("samo.predictors.ground._MOST_ENCODED_CELLS", 0)
+    predictor = fitted(make_frame(450), [candidate])
+    assert accuracy_score(NEW.left, predictor.predict(NEW)) > 0.79
+
+
 def test_a_class_of_one_row_keeps_its_column():
     predictor = fitted(FRAME.assign(left=["odd", *FRAME.left[1:]]))
     assert predictor.classes == ("no", "odd", "yes")

@@ -1,5 +1,6 @@
 """Trains a predictor on a file. Light to import: a server may only hand this to a worker."""
 
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ from samo.app.dataset_files import name_of
 from samo.app.workers import background_pool
 from samo.catalogue.candidate import Candidate
 from samo.catalogue.registry import CATALOGUE
-from samo.errors import UnavailableError
+from samo.errors import InputError, UnavailableError
 from samo.execution.backlog import Progress
 from samo.execution.pool import Pool
 from samo.notices import Notice
@@ -31,8 +32,9 @@ Rank = Callable[[Question, "Table"], Recommendation]
 
 _RANKED_SHARE = 0.08
 """Of the progress."""
-_WORTH_RANKING = 1.0
+_WORTH_RANKING = 2.5
 """With fewer seconds left, training has more use for them."""
+_LOADING_A_RANKER = 3.0
 _REPORTING = (0.05, 0.5)
 """A deadline keeps this share of the time, and so many seconds more, for the report."""
 
@@ -101,15 +103,16 @@ def fit_table(
     pool: Pool | None = None,
     progress: Progress = lambda _: None,
 ) -> "tuple[Predictor, Recommendation | None]":
-    """Without a ranker for the question, or the time to ask it, a fixed order stands in."""
+    """Without a ranker that can answer, or the time to ask it, a fixed order stands in."""
     from samo.predictors.brief import Brief
     from samo.predictors.fitting import fit
 
     answer, notices = None, list(table.warnings)
-    if wish.seconds is None or started + wish.seconds - time.monotonic() > _WORTH_RANKING:
+    needed = _WORTH_RANKING + _LOADING_A_RANKER * ("samo.ranking.advisor" not in sys.modules)
+    if wish.seconds is None or started + wish.seconds - time.monotonic() > needed:
         try:
             answer = rank(question, table)
-        except UnavailableError as error:
+        except (UnavailableError, InputError) as error:
             message = f"The candidates were trained in a fixed order. {error}"
             notices.append(Notice(code="not_ranked", message=message))
     progress(_RANKED_SHARE)

@@ -1,6 +1,7 @@
 """A pool of threads, for work whose libraries release the interpreter's lock."""
 
 import threading
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache, partial
@@ -22,6 +23,7 @@ class ThreadPool(Pool):
     def __init__(self, workers: int | None = None) -> None:
         self.workers = workers or usable_cores()
         self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._filters, self._closed = list(warnings.filters), False
         openmp = native_pools().select(user_api="openmp")
         for _ in range(self.workers):
             threading.Thread(target=self._work, args=[openmp], daemon=True).start()
@@ -34,6 +36,7 @@ class ThreadPool(Pool):
         return future
 
     def close(self) -> None:
+        self._closed = True
         for _ in range(self.workers):
             self._tasks.put(None)
 
@@ -42,9 +45,17 @@ class ThreadPool(Pool):
         for future, task in iter(self._tasks.get, None):
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(task())
+                    future.set_result(self._run(task))
                 except BaseException as error:
                     future.set_exception(error)
+
+    def _run(self, task: Callable[[], Result]) -> Result:
+        try:
+            return task()
+        finally:
+            # On leaving `catch_warnings`, a straggler may have put another task's filters in force.
+            if self._closed:
+                warnings.filters = list(self._filters)
 
 
 @cache

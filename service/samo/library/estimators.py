@@ -95,6 +95,8 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
         )
         with as_a_guest():
             settings, candidates = load_settings(), chosen(self.candidates)
+            if not candidates:
+                raise InputError("`candidates` is empty. Name some, or leave it out.")
             names = [each.name for each in candidates if each.name in CATALOGUE]
             question = Question.model_validate(
                 {"metric": self.metric, "probe": self.probe, "candidates": names or "all"}

@@ -16,12 +16,13 @@ from samo.predictors.blend import Blend
 from samo.predictors.brief import Brief
 from samo.predictors.classification import Goal, Truth
 from samo.predictors.estimating import Verdicts, cross_fitted, estimate, flattery
+from samo.predictors.ground import Ground
 from samo.predictors.importance import importances
 from samo.predictors.mixing import mix
 from samo.predictors.options import FitOptions
 from samo.predictors.predictor import Predictor
 from samo.predictors.report import Estimate, Report, Standing
-from samo.predictors.training import Ground, Trainer
+from samo.predictors.training import Trainer
 from samo.tables.inputs import Inputs
 from samo.tables.report import TableReport
 from samo.tasks.folds import FoldedTable

@@ -47,10 +47,14 @@ def logits_of(model: BaseEstimator, features: Any, classes: int) -> Floats:
     return as_logits(model, class_scores(model, features), classes)
 
 
+def logits_of_probabilities(probabilities: Floats) -> Floats:
+    return np.log(probabilities.astype(np.float64, copy=False) + _LEAST_PROBABILITY)
+
+
 def as_logits(model: BaseEstimator, scores: Floats, classes: int) -> Floats:
     """Probabilities or margins on one scale, with a column even for a class that it never saw."""
     if hasattr(model, "predict_proba"):
-        scores = np.log(scores.astype(np.float64, copy=False) + _LEAST_PROBABILITY)
+        scores = logits_of_probabilities(scores)
     if scores.shape[1] == classes:
         return scores
     logits = np.tile(scores.max(axis=1, keepdims=True) + np.log(_LEAST_PROBABILITY), classes)

@@ -16,6 +16,8 @@ from samo.predictors.report import Estimate
 from samo.tasks.metrics import METRICS
 
 _PARTS = 5
+_LUCK_OF_TRAINING = 1.25
+"""Leaving out test rows cannot see that the folds' models are not the final one."""
 _ROWS_OF_DOUBT = 2.3
 """No error in n rows still leaves room for 2.3 in n, 9 times in 10."""
 
@@ -66,18 +68,21 @@ def flattery(
 
 
 def estimate(
-    verdicts: Verdicts, goal: Goal, shares: Floats, rows: int, worse: float = 1
+    verdicts: Verdicts, goal: Goal, shares: Floats, rows: int, worse: float | None = None
 ) -> Estimate:
-    """The interval comes from leaving out each block of units in turn."""
+    """The interval comes from leaving out each block of units in turn.
+
+    `worse` is given for the rows of folds, and not for those of a true test.
+    """
     baseline = goal.baseline(shares, verdicts.truth)
     if math.isnan(score := verdicts.score(goal)):
         return Estimate(score=None, interval=None, baseline=None, rows=rows)
-    score, blocks = goal.worsened(score, worse), _dealt(verdicts.units, BLOCKS)
+    score, blocks = goal.worsened(score, worse or 1), _dealt(verdicts.units, BLOCKS)
     without = np.array([verdicts.score(goal, blocks != block) for block in np.unique(blocks)])
     without, interval = without[~np.isnan(without)], None
     if freedom := max(len(without) - 1, 0):
         margin = student.ppf(0.95, freedom) * math.sqrt(freedom * without.var())
-        margin = math.hypot(margin, _ROWS_OF_DOUBT / rows)
+        margin = math.hypot(margin * (_LUCK_OF_TRAINING if worse else 1), _ROWS_OF_DOUBT / rows)
         bounded = METRICS[goal.metric].bounded
         interval = (bounded(score - margin), bounded(score + margin))
     return Estimate(score=score, interval=interval, baseline=baseline, rows=rows)

@@ -22,12 +22,13 @@ from samo.predictors.blend import Blend, Model
 from samo.predictors.brief import Brief
 from samo.predictors.classification import Goal
 from samo.predictors.folding import make_folds, rows_by_content
+from samo.predictors.ground import Ground
 from samo.predictors.importance import jumbled
 from samo.predictors.latency import mix_within
 from samo.predictors.mixing import Mixture, mix
 from samo.predictors.predictor import Predictor
 from samo.predictors.prospects import prospects_of, shape_of
-from samo.predictors.training import Attempt, Ground, Trainer
+from samo.predictors.training import Attempt, Trainer
 
 _TRAINING_SHARE = 0.88
 """Of the time to a deadline. The rest is for mixing, and for refitting on all rows."""
@@ -98,12 +99,17 @@ def _plan(brief: Brief, workers: int) -> tuple[planning.Layout, list[Attempt], l
     else:
         places = {each.algorithm: each.rank for each in brief.ranking}
         ordered = sorted(prospects, key=lambda p: (places.get(p.name, math.inf), -p.promise))
-    entered = ordered if brief.options.blend else ordered[:1]
-    layout = planning.lay_out(entered, shape.rows, budget, strict=deadline is not None)
     candidates = {candidate.name: candidate for candidate in brief.candidates}
     # Whoever names a few candidates wants to see them all; a whole group is there to choose from.
-    if deadline is None and candidates.keys() >= set(PAPER):
-        entered = planning.within(entered, layout, budget)
+    choosing = candidates.keys() >= set(PAPER)
+    entered = ordered if brief.options.blend else ordered[:1]
+    if choosing and brief.options.blend:
+        # A member that compiles would hold up every program that opens the model.
+        entered = [each for each in entered if not candidates[each.name].cost.compiles]
+    layout = planning.lay_out(entered, shape.rows, budget, strict=deadline is not None)
+    if choosing and deadline is None:
+        paid = planning.within(entered, layout, budget)
+        entered = [each for each in entered if each in paid or each.family == "own"]
     attempts = {p: Attempt(candidates[p.name], layout.seconds(p)) for p in ordered}
     return layout, [attempts.pop(prospect) for prospect in entered], list(attempts.values())
 

@@ -14,7 +14,8 @@ _THRIFT = 0.5
 _ROWS_POWER = 0.7
 _EFFORT_POWER = 0.8
 """Below 1, since many candidates stop before they have used their effort."""
-_SMALL_TABLE = 500
+_SMALL_TABLE = 400
+_ENOUGH_MEMBERS = 9
 _MOST_HELD_OUT = 50_000
 _FEWEST_TRAINING_ROWS = 1000
 
@@ -57,13 +58,12 @@ class Layout:
         return float(prospect.seconds * self.folds * rows**_ROWS_POWER * self.effort**_EFFORT_POWER)
 
 
+# Spare time goes on members first, then on folds, and last on effort, which gains least.
 _LAVISH = (
-    Layout(10, 30, effort=8),
-    Layout(10, 10, effort=8),
+    Layout(10, 20, effort=4),
     Layout(10, 10, effort=4),
-    Layout(8, 8, effort=3),
-    Layout(5, 5, effort=3),
-    Layout(5, 5, effort=2),
+    Layout(10, 10, effort=2),
+    Layout(10, 10),
 )
 
 
@@ -108,15 +108,15 @@ def lay_out(ordered: Sequence[Prospect], rows: int, budget: float, strict: bool)
 
     Only a `strict` budget, that of a deadline, is a reason to leave rows unused.
     """
-    everyone, small = len(ordered), rows <= _SMALL_TABLE
+    small = rows <= _SMALL_TABLE
     holdout = Layout(max(5 if rows < 20_000 else 10, math.ceil(rows / _MOST_HELD_OUT)), 1)
-    choices = [(layout, everyone * 2 // 3) for layout in _LAVISH] if strict else []
+    choices = [(layout, _ENOUGH_MEMBERS) for layout in _LAVISH] if strict else []
     if small:
-        choices.append((Layout(5, 10), 6))
+        choices.append((Layout(5, 10), 3))
     if rows <= 4 * _MOST_HELD_OUT or strict:
         choices += [(Layout(5, 5), 2), (Layout(3, 3), 1 if small else 2)]
     for layout, wanted in choices:
-        if sum(map(layout.seconds, ordered[: max(wanted, 1)])) <= budget:
+        if sum(map(layout.seconds, ordered[:wanted])) <= budget:
             return layout
     if not strict:
         return Layout(3, 3) if small else holdout

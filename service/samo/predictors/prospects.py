@@ -72,7 +72,7 @@ def prospects_of(
         name, usual = candidate.name, records[candidate.name].promise
         promise = usual
         if name in ranked:
-            promise = usual / 2 + (usual + 0.3 * reach) * closeness[name]
+            promise = 0.7 * usual + (0.6 * usual + 0.2 * reach) * closeness[name]
         seconds = _seconds(candidate, ranked.get(name), records[name], shape)
         return Prospect(name, candidate.family, promise, seconds)
 

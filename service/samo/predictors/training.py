@@ -9,77 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from samo.arrays import Floats, Fold, Ints
-from samo.catalogue.candidate import Algorithm, Candidate, Spec
-from samo.evaluation.validation import Encoded, Terms, describe_failure, encode_fold, run_fold
+from samo.arrays import Floats
+from samo.catalogue.candidate import Algorithm, Candidate
+from samo.evaluation.validation import describe_failure
 from samo.execution import scratch
 from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import Pool
 from samo.predictors.blend import Model
-from samo.predictors.classification import as_logits
-from samo.tables.inputs import Inputs
+from samo.predictors.ground import WHOLE, Fitted, Ground
 
-WHOLE = -1
-"""The number of the fold that trains on every row."""
-
-_MOST_KEPT_CELLS = 20_000_000
 _LEAST_SECONDS = 0.25
-
-
-class Fitted(NamedTuple):
-    model: Model
-    logits: Floats
-    seconds: float
-
-
-@dataclass(eq=False)
-class Ground:
-    """The table and its folds: all that a worker needs beside the candidate."""
-
-    inputs: Inputs
-    target: Ints
-    weights: Floats | None
-    classes: int
-    rows: Ints
-    folds: list[Fold]
-    effort: float
-    _encoded: dict[tuple[str, int], Encoded] = field(default_factory=dict)
-
-    def fit(self, candidate: Candidate, number: int, max_seconds: float | None) -> Fitted:
-        started = time.thread_time()
-        fold = (self.rows, self.rows[:2]) if number == WHOLE else self.folds[number]
-        parameters = {"max_seconds": max_seconds} if max_seconds else {}
-        if isinstance(candidate.estimator, Spec):
-            # Models that differ in their luck too make a better mean.
-            parameters["random_state"] = max(number, 0)
-            parameters["effort"] = self.effort * candidate.estimator.arguments.get("effort", 1)
-        run = run_fold(
-            candidate,
-            self.inputs,
-            self.target,
-            fold,
-            labelled=False,
-            terms=Terms(self.weights, number != WHOLE, parameters),
-            encoded=self._encode(candidate, number, fold),
-        )
-        logits = as_logits(run.model, run.prediction.scores, self.classes)
-        if not np.isfinite(logits).all():
-            raise ValueError("Its class scores are not numbers")
-        return Fitted(Model(run.encoder, run.model), logits, time.thread_time() - started)
-
-    def _encode(self, candidate: Candidate, number: int, fold: Fold) -> Encoded:
-        key = (repr(candidate.encoder), number)
-        if key in self._encoded:
-            return self._encoded[key]
-        encoded = encode_fold(candidate, self.inputs, self.target, fold)
-        if sum(each.train.size for each in [encoded, *self._encoded.values()]) < _MOST_KEPT_CELLS:
-            self._encoded[key] = encoded
-        return encoded
 
 
 @dataclass
