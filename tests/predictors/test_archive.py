@@ -15,7 +15,7 @@ from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
 from samo.predictors import archive
 from samo.predictors.planning import Layout
-from tests.predictors.fits import fitted, make_frame
+from tests.predictors.fits import fitted, make_frame, read
 
 FRAME = make_frame(40)
 ONE_FOLD = Layout(5, 1, effort=0.1)
@@ -52,6 +52,19 @@ def test_every_candidate_comes_back_as_it_was_saved(name, tmp_path, monkeypatch)
     loaded = samo.load(tmp_path / "model.samo")
     np.testing.assert_array_equal(loaded.predict_proba(FRAME), predictor.predict_proba(FRAME))
     assert (loaded.report, loaded.warnings) == (predictor.report, ())
+
+
+def test_a_model_of_free_text_alone_is_reported_on_and_comes_back(tmp_path):
+    frame = make_frame(80)
+    notes = [f"call {at} ended with a {left}" for at, left in enumerate(frame.left)]
+    frame = frame[["left"]].assign(note=notes)
+    predictor = fitted(
+        frame, ["text_linear", "lightgbm"], brief={"table": read(frame, text="note")}
+    )
+    predictor.save(tmp_path / "model.samo")
+    loaded = samo.load(tmp_path / "model.samo")
+    assert loaded.report.importances == {"note": 1}
+    assert loaded.predict([{"note": "it ended with a yes"}]).tolist() == ["yes"]
 
 
 def test_damage_anywhere_is_refused_or_harmless(predictor, saved):
