@@ -1,3 +1,4 @@
+import re
 import runpy
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.race import InlinePool
+from samo import export
+from samo.catalogue.modern import MODERN
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.race import race
@@ -56,7 +59,10 @@ def run(table, tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize(("algorithm", "metric"), [*zip(PAPER, QUALITY_METRICS * 2, strict=False)])
+@pytest.mark.parametrize(
+    ("algorithm", "metric"),
+    [*zip([*PAPER, "regularised_linear"], QUALITY_METRICS * 2, strict=False)],
+)
 def test_a_script_reproduces_the_exhaustive_score(run, table, algorithm, metric):
     printed = run(algorithm, metric, OPTIONS)
     exhaustive = cross_validate(read_split("table.csv", OPTIONS).dataset, CATALOGUE[algorithm])
@@ -75,12 +81,48 @@ def test_a_script_uses_the_folds_of_the_race(run, tmp_path, column):
     assert run("lr", "f1", options) == pytest.approx(raced.score, abs=1e-6)
 
 
-def test_the_saved_pipeline_needs_no_samo(run):
-    run("lr", "accuracy", OPTIONS)
-    code = "import sys; sys.modules['samo'] = None; import joblib; print(joblib.load('lr.joblib'))"
-    assert b"LogisticRegression(max_iter=1000)" in subprocess.check_output(
-        [sys.executable, "-c", code]
+def test_saved_pipelines_predict_without_samo_even_after_a_second_save(table, tmp_path):
+    path, names = tmp_path / "table.csv", ["lr", "cnn", *(each.name for each in MODERN)]
+    table.assign(note=[f"all is {c} at {n}" for n, c in enumerate(table[TARGET])]).to_csv(path)
+    rows, expected = pd.read_csv(path), []
+    for name in names:
+        parts = export.encoder_of(name), export.estimator_of(name)
+        pipeline = export.train(*parts, path, target=TARGET)
+        expected.append(pipeline.predict(rows).tolist())
+        joblib.dump(pipeline, tmp_path / name)
+    joblib.dump(joblib.load(tmp_path / "lr"), tmp_path / "lr")
+    code = (
+        "import sys; sys.modules['samo'] = sys.modules['pydantic'] = None; "
+        "import joblib, pandas; rows = pandas.read_csv('table.csv'); "
+        "print([joblib.load(name).predict(rows).tolist() for name in sys.argv[1:]])"
     )
+    printed = subprocess.check_output([sys.executable, "-c", code, *names], cwd=tmp_path, text=True)
+    assert printed.strip() == repr(expected)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "needs"),
+    [
+        ("lr", "numpy, pandas, pyarrow, scikit-learn."),
+        ("cnn", "equinox, jax,"),
+        ("lightgbm", "lightgbm, numpy,"),
+    ],
+)
+def test_a_script_says_what_it_needs_and_imports_only_the_documented(algorithm, needs):
+    script = write_script(algorithm, "f1", OPTIONS)
+    assert f"installed, and {needs}" in script
+    assert re.findall(r"^(?:from|import) samo.*", script, re.M) == ["from samo import export"]
+
+
+def test_a_script_applies_the_decision_rule_of_its_metric(run, table, tmp_path):
+    rare = table[TARGET].where((table[TARGET] != "yes") | (table.index % 3 == 0), "No")
+    table.assign(**{TARGET: rare}).to_csv(tmp_path / "table.csv", index=False)
+    printed, dataset = (
+        run("spline_linear", "recall", OPTIONS),
+        read_split("table.csv", OPTIONS).dataset,
+    )
+    exhaustive = cross_validate(dataset, CATALOGUE["spline_linear"])
+    assert printed == pytest.approx(exhaustive.mean("recall"), abs=1e-6)
 
 
 def test_the_saved_pipeline_knows_categories_that_pandas_reads_as_numbers(run, table, tmp_path):
@@ -96,6 +138,8 @@ def test_the_saved_pipeline_predicts_from_the_example_as_pandas_reads_it(run, tm
     pipeline, labels = joblib.load("id3.joblib"), churn.pop("churned")
     assert (pipeline.predict(churn) == labels).all()
     assert (pipeline.predict(churn.assign(contract=churn.contract.str.upper())) == labels).all()
-    assert b"samo" not in Path("id3.joblib").read_bytes()
+    arrow_backed = pd.read_csv("table.csv", dtype_backend="pyarrow")
+    assert (pipeline.predict(arrow_backed) == labels).all()
+    assert pipeline.predict(churn[:1].assign(contract=np.nan))[0] in set(labels)
     with pytest.warns(UserWarning, match="unknown categories"):
         pipeline.predict(churn.assign(contract="montly"))

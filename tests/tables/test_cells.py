@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from samo.errors import InputError
+from tests.tables.spellings import AMOUNTS_AND_TIMES, DATES, NUMBERS
 
 
 @pytest.fixture
@@ -17,26 +18,7 @@ def values(read):
     return values
 
 
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ("1234.5", "-12", "0.25"),
-        ("1234,5", "-12", ",25"),
-        ("1,234.50", "\u221212", "+.25"),
-        ("1.234,50", "12-", "0,25"),
-        ("1 234,5", "-12,0", "2,5E-01"),
-        ("1\u202f234,5 €", "-12 €", "0,25 €"),
-        ("1'234.5", "-\uff11\uff12", "0.25"),
-        ("$1,234.50", "($12.00)", "$0.25"),
-        ("USD 1234.5", "-$12", "US$ 0.25"),
-        ("1234.5%", "-12 %", "0.25%"),
-        ("Rs. 1,234.50", "-Rs 12", "Rs0.25"),
-        ("1234.5 sq ft", "-12 sq ft", "0.25 sq ft"),
-        ("1234.5 lbs", "-12 lbs", "0.25 lb"),
-        ("1.2345K", "-12", "0.25"),
-        ("1234.5 kg", "-12kg", "0.25"),
-    ],
-)
+@pytest.mark.parametrize("cells", NUMBERS)
 def test_numbers(values, cells):
     assert values(cells).tolist() == [1234.5, -12, 0.25]
 
@@ -51,20 +33,7 @@ def test_gaps_of_other_programs(values, gap):
     np.testing.assert_equal(values(["1.5", gap, "2"]), [1.5, np.nan, 2])
 
 
-@pytest.mark.parametrize(
-    ("cells", "expected"),
-    [
-        ((" $1,234.50 ", " $(12.00)", " $-   "), [1234.5, -12, 0]),
-        (("1.234,50 €", "-12,00 €", " -   € "), [1234.5, -12, 0]),
-        (("950", "1.1k", "3M"), [950, 1100, 3e6]),
-        (("0.5 M", "1", "2 M"), [0.5, 1, 2]),
-        (("9:30", "13:05:01", "0:00"), [34_200, 47_101, 0]),
-        (("9:30 AM", "1:05:01 p.m.", "12:00 am"), [34_200, 47_101, 0]),
-        (("37:00:00", "1 day, 2:00:00", "-1 days +23:59:58.5"), [133_200, 93_600, -1.5]),
-        (("59:30", "1:02:03", "9:10"), [3570, 3723, 550]),
-        (("1:23.5", "2:00.25", "0:59"), [83.5, 120.25, 59]),
-    ],
-)
+@pytest.mark.parametrize(("cells", "expected"), AMOUNTS_AND_TIMES)
 def test_amounts_and_times(values, cells, expected):
     assert values(cells).tolist() == expected
 
@@ -96,25 +65,7 @@ def test_decimal_or_thousands_mark(values, read, mark, other):
     assert read(beside_decimals).dataset.features.x[0] == 1234
 
 
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ("2024-01-31", "2024-02-01"),
-        ("2024/1/31", "2024/2/1"),
-        ("31/01/2024", "01/02/2024"),
-        ("1/31/24", "2/1/24"),
-        ("31.01.2024", "1.2.2024"),
-        ("31 Jan 2024", "01-FEB-24"),
-        ("January 31st, 2024", "Thu, 1 February 2024"),
-        ("2024-01-31", "1 Feb 2024"),
-        ("2024-01-31T00:00:00Z", "2024-02-01 05:30+05:30"),
-        ("1/31/2024 12:00 AM", "2/1/2024 0:00"),
-        ("2024年1月31日", "2024年2月1日"),
-        ("31jan2024", "01FEB24:00:00:00"),
-        ("2024/01/31 1:00:00 AM GMT+1", "2024/02/01 12:00:00 AM EST"),
-        ("45322", "45323"),
-    ],
-)
+@pytest.mark.parametrize("cells", DATES)
 def test_dates(values, cells):
     np.testing.assert_equal(values([*cells, ""]), [45322, 45323, np.nan])
 
