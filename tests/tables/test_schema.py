@@ -84,18 +84,23 @@ def test_a_value_reads_the_same_in_another_dtype_or_spelling(training, new, expe
         ([1.5, 2.5], [np.inf], [None], "infinite_values"),
         (["C_M", "C_m"], ["C_m", "c_m"], ["C_m", UNSEEN], "unseen_categories"),
         (["007", "7", "x", "y", "z"], [7], ["7"], "ambiguous_categories"),
-        (PARIS, [t.tz_localize(None) for t in PARIS], [45301 + 7 / 24, 45483.25], "time_zone"),
+        (
+            PARIS,
+            [t.tz_localize(None) for t in PARIS],
+            [day("2024-01-10 07:00"), 45483.25],
+            "time_zone",
+        ),
         (
             [f"2024-01-0{n} 08:00+02:00" for n in "12"],
             ["2024-01-10 08:00"],
             [45301.25],
             "time_zone",
         ),
-        (["2024-01-10", "2024-01-11"], PARIS[:1], [45301 + 8 / 24], "time_zone"),
+        (["2024-01-10", "2024-01-11"], PARIS[:1], [day("2024-01-10 08:00")], "time_zone"),
     ],
 )
 def test_a_doubtful_cell_is_named_with_its_column(training, new, expected, code):
-    assert meanings(schema_of(training), new) == (pytest.approx(expected, rel=1e-14), [code])
+    assert meanings(schema_of(training), new) == (expected, [code])
 
 
 def test_a_day_order_that_the_table_never_showed_is_not_guessed():
@@ -144,6 +149,11 @@ class TestColumns:
     def test_unused_ones_may_be_absent(self, read, base):
         schema = read(base.assign(id=[f"r{n}" for n in base.index])).schema
         assert schema.transform([{"b": 2, "a": 1}]).cells.tolist() == [[1, 2]]
+
+    def test_numbers_as_names_are_no_positions(self, base):
+        rows = base[["y", "a", "b"]].set_axis(range(3), axis=1)
+        schema = table_from_arrays(rows[[1, 2]], base.y).schema
+        np.testing.assert_equal(schema.transform(rows).cells, base[["a", "b"]].to_numpy())
 
     def test_a_file_without_a_header(self, read, base):
         text = base[["y", "a", "b"]].to_csv(index=False, header=False)

@@ -155,8 +155,8 @@ class Schema:
         wanted = (*self.columns, *self.texts)
         ours, theirs = self._positions, distinct_names(given)
         exact = {name: at for at, name in enumerate(theirs)}
-        unnamed = not any(given) or (theirs == [*map(str, range(len(given)))] and "0" not in ours)
-        if not unnamed:
+        numbered = theirs == [*map(str, range(len(given)))] and ours.keys().isdisjoint(theirs)
+        if any(given) and not numbered:
             if twins := [n for n in exact.keys() - given if given[exact[n]] and n not in ours]:
                 used = {parser.name for parser in wanted}
                 for name in used.intersection(given[exact[twin]] for twin in twins):
