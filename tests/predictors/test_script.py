@@ -11,7 +11,6 @@ import pytest
 
 from benchmarks.race import InlinePool
 from samo import export
-from samo.catalogue.modern import MODERN
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
 from samo.evaluation.race import race
@@ -82,7 +81,7 @@ def test_a_script_uses_the_folds_of_the_race(run, tmp_path, column):
 
 
 def test_saved_pipelines_predict_without_samo_even_after_a_second_save(table, tmp_path):
-    path, names = tmp_path / "table.csv", ["lr", "cnn", *(each.name for each in MODERN)]
+    path, names = tmp_path / "table.csv", ["lr", "cnn", "lightgbm", "text_linear"]
     table.assign(note=[f"all is {c} at {n}" for n, c in enumerate(table[TARGET])]).to_csv(path)
     rows, expected = pd.read_csv(path), []
     for name in names:

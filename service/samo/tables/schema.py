@@ -113,11 +113,7 @@ class Schema:
         names, table, count = _opened(rows)
         places, doubts = self._find(names), list[Doubt]()
         cells = np.empty((count, len(self.columns)), order="F")
-        plain = []
-        if isinstance(table, pd.DataFrame):  # its plain numbers are copied in one step
-            kinds = [isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in table.dtypes]
-            plain = [at for at in self._numeric if kinds[places[at]]]
-            cells[:, plain] = table.take([places[at] for at in plain], axis=1).to_numpy(float)
+        plain = self._copy_plain(table, places, cells) if isinstance(table, pd.DataFrame) else ()
         for at in sorted(set(range(len(self.columns))).difference(plain)) if count else ():
             parser, place = self.columns[at], places[at]
             try:
@@ -129,6 +125,9 @@ class Schema:
             except InputError as error:
                 raise InputError(f"In the column {quoted(parser.name)}, {error}") from error
         doubts += self._mend(cells)
+        # New words are what free text is for, even where it is a category too.
+        wordy = {("unseen_categories", parser.name) for parser in self.texts}
+        doubts = [doubt for doubt in doubts if doubt[:2] not in wordy]
         texts = np.empty((count, len(self.texts)), object)
         for at, place in enumerate(places[len(self.columns) :] if count else ()):
             column = (
@@ -136,6 +135,24 @@ class Schema:
             )
             texts[:, at] = written(Levels.of(column))
         return Inputs(cells, *self._kinds, texts), doubts
+
+    def _copy_plain(self, frame: pd.DataFrame, places: list[int], cells: Floats) -> list[int]:
+        """Fills the columns that need no trip through Arrow, and says which those are."""
+        kinds = [isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in frame.dtypes]
+        plain = [at for at in self._numeric if kinds[places[at]]]
+        sources = [places[at] for at in plain]
+        if len(frame) > _FEW_ROWS:
+            cells[:, plain] = frame.take(sources, axis=1).to_numpy(float)
+            return plain
+        objects = frame.to_numpy(object)
+        cells[:, plain] = objects[:, sources]
+        for at, parser in enumerate(self.columns):
+            if parser.categories and not parser.format:
+                known, texts = parser.categories.known, objects[:, places[at]]
+                if all(isinstance(text, str) and text in known for text in texts):
+                    cells[:, at] = [known[text] for text in texts]
+                    plain.append(at)
+        return plain
 
     def _mend(self, cells: Floats) -> Iterator[Doubt]:
         infinite = np.isinf(cells)
@@ -229,10 +246,6 @@ def _opened(rows: Any) -> tuple[list[str], pd.DataFrame | list[pa.ChunkedArray],
 
 
 def _read_series(parser: Parser, cells: pd.Series, strict: bool, doubts: list[Doubt]) -> Any:
-    if len(cells) <= _FEW_ROWS and parser.categories and not parser.format:
-        known = parser.categories.known  # a few familiar texts are not worth a trip through Arrow
-        if all(isinstance(cell, str) and cell in known for cell in cells.tolist()):
-            return [known[cell] for cell in cells.tolist()]
     if cells.dtype == object and isinstance(form := parser.format, NumberFormat):
         # Numbers among texts will become texts, so they need the column's decimal mark.
         cells = cells.map(lambda c: str(c).replace(".", form.mark) if isinstance(c, float) else c)

@@ -34,6 +34,7 @@ _PARTS = (
     r" ?(?:Z|UTC|GMT)? ?(?:[-+]\d\d?(?::?\d\d)?)?)(?: [A-Z]{1,3}[SDE]T)?)?$"
 )
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%Y %m", "%b %Y")
+_SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%b": "[A-Za-z]+"}
 _NO_OFFSET = np.timedelta64("NaT", "us")
 
 Moments = NDArray[np.datetime64]
@@ -148,11 +149,16 @@ def _clock(time: pa.Array) -> NDArray[np.timedelta64]:
 
 def _parse(text: pa.Array, *formats: str) -> Moments:
     """Each text by the first format that fits it."""
-    codes, distinct = pd.factorize(text.fill_null("").to_pandas())
+    encoded = text.fill_null("").dictionary_encode()
+    codes, distinct = np.asarray(encoded.indices), encoded.dictionary
     parsed = np.full(len(distinct), np.datetime64("NaT", "us"))
     for spelling in formats:
-        if (left := np.isnat(parsed)).any():
-            moments = pd.to_datetime(distinct[left], format=spelling, utc=True, errors="coerce")
+        # Each call of pandas takes most of a millisecond, so it gets only what might fit.
+        shape = " ".join(_SHAPES.get(part, ".*") for part in spelling.split())
+        left = np.isnat(parsed) & np.asarray(pc.match_substring_regex(distinct, f"^{shape}$"))
+        if left.any():
+            texts = np.asarray(distinct.filter(left))
+            moments = pd.to_datetime(texts, format=spelling, utc=True, errors="coerce")
             if "%y" in spelling:
                 moments = moments.where(moments < _CENTURY_TURNS, moments - _CENTURY)
             parsed[left] = moments.tz_localize(None)
