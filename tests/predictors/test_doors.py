@@ -98,3 +98,10 @@ def test_what_cannot_be_read_is_named(train):
     model = train(pd.DataFrame({"x": [f"{n} kg" for n in ROW % 50]}), LATE)
     with pytest.raises((UserWarning, ValueError), match="column 'x', '5 lb'"):
         model.predict(pd.DataFrame({"x": ["5 lb"]}))
+
+
+def test_free_text_that_the_candidate_ignores_is_named(monkeypatch, trained_folder):
+    monkeypatch.setenv("SAMO_METABASE", str(trained_folder))
+    X = pd.DataFrame({"x": ROW / 7, "note": [f"called about invoice {n}" for n in ROW]})
+    with pytest.warns(UserWarning, match="free text.*'note'"):
+        SamoClassifier(probe=False, candidates=["id3"]).fit(X, LATE)

@@ -39,7 +39,7 @@ MULTIPART = Form(media_type="multipart/form-data")
 class TableForm(ReadOptions, frozen=True):
     file: UploadFile = Field(description="The table")
 
-    @field_validator("exclude", "keep", "categorical")
+    @field_validator("exclude", "keep", "categorical", "text")
     @classmethod
     def _without_blanks(cls, columns: tuple[str, ...]) -> tuple[str, ...]:
         """A form sends the fields that were left blank too."""
