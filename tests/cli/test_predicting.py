@@ -65,6 +65,13 @@ def test_a_refused_file_leaves_the_earlier_predictions():
     assert Path("said.csv").read_text() == "earlier"
 
 
+@pytest.mark.parametrize("labels", [[10, 2], [True, False]])
+def test_a_loaded_model_gives_labels_with_their_type(labels):
+    FRAME.assign(left=np.where(FRAME.left == "yes", *labels)).to_csv("train.csv", index=False)
+    run(*FIT, "--out", "m.samo")
+    assert repr(np.unique(samo.load("m.samo").predict(NEW)).tolist()) == repr(sorted(labels))
+
+
 @pytest.mark.parametrize(
     ("labels", "written"),
     [(["-1", "<=50K"], {"-1", "<=50K"}), (["=SUM(A1)", "-"], {"'=SUM(A1)", "-"})],

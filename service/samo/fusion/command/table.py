@@ -21,6 +21,7 @@ from samo.tables.options import Limits, ReadOptions
 from samo.tables.reading import Table, table_from_raw
 from samo.tables.report import TableReport
 from samo.tables.rows import rows_to_drop
+from samo.tables.schema import written
 from samo.tables.target import choose_target
 from samo.tables.wording import quoted
 
@@ -123,9 +124,10 @@ def _read_further(raw: RawTable, table: Table, rows: Ints) -> tuple[pd.DataFrame
     inputs, doubts = table.schema.read(new)
     unseen = inputs.categorical & (inputs.cells == UNSEEN)
     further = pd.DataFrame(inputs.cells, columns=known.columns)
+    columns = dict(zip(distinct_names(raw.names), new.columns, strict=True))
     for name, kind in known.dtypes[table.dataset.categorical].items():
-        # No level is the empty text, so that stands for all the unseen ones.
-        further[name] = further[name].map({UNSEEN: "", **dict(enumerate(kind.categories))})
+        levels = further[name].map(dict(enumerate(kind.categories))).astype(object)
+        further[name] = levels.mask(further[name] == UNSEEN, written(Levels.of(columns[name])))
     familiar = (~unseen & ~np.isnan(inputs.cells)).any(axis=1)
     unreadable = [doubt for doubt in doubts if doubt.code == "unreadable_values"]
     return further[familiar], [Notice(code=d.code, message=d.message) for d in unreadable]
