@@ -33,7 +33,7 @@ from samo.tasks.folds import split_table
 from samo.tasks.options import SplitOptions
 
 # The reader's warnings about cells that the model never sees.
-_LOSSES = {"free_text", "identifier", "unusable_column", "unreadable_values", "infinite_values"}
+_LOSSES = {"identifier", "unusable_column", "unreadable_values", "infinite_values"}
 
 
 class SamoClassifier(ClassifierMixin, BaseEstimator):
@@ -116,9 +116,11 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
                 weights=weights,
                 split=split,
             )
+        reads_text = any(c.reads_text and c.name in predictor.blend.members for c in candidates)
+        losses = _LOSSES if reads_text else {*_LOSSES, "free_text"}
         for notice in (*table.warnings, *predictor.warnings):
-            if notice.code in (*_LOSSES, "candidate_failed"):
-                kind = UserWarning if notice.code in _LOSSES else FitFailedWarning
+            if notice.code in (*losses, "candidate_failed"):
+                kind = UserWarning if notice.code in losses else FitFailedWarning
                 warnings.warn(notice.message, kind, stacklevel=2)
         self.algorithm_, (model, *_) = next(iter(predictor.blend.members.items()))
         self.pipeline_ = Pipeline([("prepare", model.encoder), ("classify", model.estimator)])
