@@ -87,6 +87,7 @@ def test_the_tutorials_commands_end_in_a_saved_pipeline():
     assert "Measured best" in printed
     assert float(printed.rpartition("roc_auc: ")[2]) > 0.7
     assert Path("churn.joblib").is_file()
+    assert len(Path("predictions.csv").read_text().splitlines()) == 801
 
 
 def test_the_tutorials_code_fits_a_model():
