@@ -20,7 +20,7 @@ import psutil
 from samo.execution.pool import use_one_thread
 from samo.metabase.folder import write_folder
 from samo.store.statuses import UNFINISHED
-from tests.api.calls import post_table
+from tests.api.calls import post_table, start_fit
 from tests.databases import KINDS, fresh_database
 from tests.live import LiveServer
 from tests.synthetic import make_metabase
@@ -29,6 +29,7 @@ from tests.waiting import eventually
 CLIENTS = 4
 OUT_OF_ATTEMPTS = "killed in every attempt"
 SMALL_RETRAIN = {"metrics": ["accuracy"], "probe": True, "ants": 2, "iterations": 1}
+NEW_ROWS = {"rows": [{"width": width, "height": 0, "colour": "red"} for width in (-1, 0.5, 2)]}
 
 
 class Ledger:
@@ -38,6 +39,8 @@ class Ledger:
         self.client = client
         self.answers: list[dict] = []
         self.jobs: list[str] = []
+        self.predictors: list[str] = []
+        self.predictions: list[tuple[str, bytes]] = []
 
     def recommend(self, **fields: object) -> None:
         response = post_table(self.client, **fields)
@@ -45,6 +48,20 @@ class Ledger:
         self.answers.append(answer)
         if answer["verification"]:
             self.jobs.append(answer["verification"]["job_id"])
+
+    def fit(self) -> None:
+        response = start_fit(self.client).raise_for_status()
+        self.predictors.append(response.headers["location"])
+        self.jobs.append(response.json()["job_id"])
+
+    def predict(self, predictor: str) -> httpx.Response:
+        return self.client.post(f"{predictor}/predictions", json=NEW_ROWS)
+
+    def note_a_prediction(self) -> None:
+        predictor = random.choice(self.predictors)
+        response = self.predict(predictor)
+        if response.status_code != 409:  # which says that it is not trained yet
+            self.predictions.append((predictor, response.raise_for_status().content))
 
     def start_job(self, number: int) -> None:
         if number == 1:
@@ -60,6 +77,7 @@ class Ledger:
         with suppress(httpx.TransportError):
             while True:
                 self.recommend()
+                self.note_a_prediction()
                 answered.set()
 
     def statuses(self) -> Counter[str]:
@@ -74,6 +92,18 @@ class Ledger:
             for answer in self.answers
         )
 
+    def changed_predictions(self) -> int:
+        now = {predictor: self.predict(predictor).content for predictor in self.predictors}
+        return sum(now[predictor] != then for predictor, then in self.predictions)
+
+    def lost_predictors(self) -> int:
+        """Each must predict, unless it says that it ran out of attempts."""
+        return sum(
+            not self.predict(predictor).is_success
+            and _fate(self.client.get(predictor)) != OUT_OF_ATTEMPTS
+            for predictor in self.predictors
+        )
+
 
 def _fate(response: httpx.Response) -> str:
     if not response.is_success:
@@ -84,6 +114,9 @@ def _fate(response: httpx.Response) -> str:
 
 def crash_repeatedly(server: LiveServer, kills: int, chance: random.Random) -> Ledger:
     ledger = Ledger(server.client)
+    server.wait_until_ready()
+    ledger.fit()
+    eventually(lambda: not ledger.statuses().keys() & UNFINISHED)
     for number in range(kills):
         server.wait_until_ready()
         answered = threading.Event()
@@ -93,6 +126,8 @@ def crash_repeatedly(server: LiveServer, kills: int, chance: random.Random) -> L
                 answered.wait(60)
                 if number % 2 == 0:
                     ledger.start_job(number // 2)
+                elif number % 4 == 1:
+                    ledger.fit()
                 time.sleep(chance.uniform(0, 1))
             finally:
                 server.kill()
@@ -105,7 +140,8 @@ def crash_repeatedly(server: LiveServer, kills: int, chance: random.Random) -> L
 
 def kill_the_workers_in_a_job(server: LiveServer, ledger: Ledger) -> None:
     ledger.start_job(0)
-    eventually(lambda: len(server.workers()) > 1)
+    ledger.fit()
+    eventually(lambda: len(server.workers()) > 2)
     for worker in server.workers():
         with suppress(psutil.NoSuchProcess):
             worker.kill()
@@ -125,14 +161,20 @@ def survives(kind: str, metabase: Path, kills: int, seed: int) -> bool:
         lost = ledger.lost_answers()
         eventually(lambda: not ledger.statuses().keys() & UNFINISHED, 300)
         statuses = ledger.statuses()
-        uploads = len(list(server.scratch.glob("*/upload")))
+        broken, changed = ledger.lost_predictors(), ledger.changed_predictions()
+        uploads = len(list(server.scratch.glob("*/upload")) + list(server.scratch.glob("*/table")))
     print(
         f"{kind}: {kills} kills in {time.monotonic() - started:.0f} s. {lost} of "
         f"{len(ledger.answers)} answers lost or changed. Jobs: {dict(statuses)}. "
+        f"{broken} of {len(ledger.predictors)} predictors lost, and "
+        f"{changed} of {len(ledger.predictions)} predictions changed. "
         f"Uploads left on disk: {uploads}.",
         flush=True,
     )
-    return not lost and not uploads and set(statuses) <= {"succeeded", OUT_OF_ATTEMPTS}
+    return not (lost or broken or changed or uploads) and set(statuses) <= {
+        "succeeded",
+        OUT_OF_ATTEMPTS,
+    }
 
 
 def main() -> None:

@@ -16,9 +16,10 @@ SETTINGS = Settings(
 
 
 def test_the_memory_limit_holds_every_worker_and_the_server(empty_service):
-    pools = 1 + len(Server(empty_service)._runners)
+    # The requests have a pool and so has each runner, but that for fits has a single worker.
+    workers = len(Server(empty_service)._runners) * SETTINGS.workers + 1
     limit = TypeAdapter(ByteSize).validate_python(CONTAINER["resources"]["limits"]["memory"] + "B")
-    assert pools * SETTINGS.workers * SETTINGS.worker_memory + 2**30 <= limit
+    assert workers * SETTINGS.worker_memory + 2 * 2**30 <= limit
 
 
 def test_the_grace_periods_outlast_the_drain():

@@ -6,13 +6,14 @@ uv run --group benchmarks python -m benchmarks.speed CORPUS [--only SECTION ...]
 import argparse
 from pathlib import Path
 
-from benchmarks.speed import doors, extraction, large_files, peers, search, traffic
+from benchmarks.speed import doors, extraction, large_files, peers, predictions, search, traffic
 
 SECTIONS = {
     "extraction": extraction.compare,
     "peers": peers.compare,
     "doors": doors.compare,
     "large-files": large_files.compare,
+    "predictions": predictions.compare,
     "search": search.compare,
     "clients": traffic.compare_clients,
     "history": traffic.compare_history,

@@ -9,10 +9,11 @@ from samo.migrations.modules import FormerModules
 
 if TYPE_CHECKING:
     from samo import fusion
+    from samo.library.client import Client
     from samo.library.estimators import SamoClassifier
     from samo.library.functions import load, meta_features, recommend
 
-__all__ = ["SamoClassifier", "fusion", "load", "meta_features", "recommend"]
+__all__ = ["Client", "SamoClassifier", "fusion", "load", "meta_features", "recommend"]
 
 sys.meta_path.append(FormerModules())
 
@@ -23,7 +24,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "fusion":
         return import_module("samo.fusion")
-    home = "estimators" if name == "SamoClassifier" else "functions"
+    home = {"Client": "client", "SamoClassifier": "estimators"}.get(name, "functions")
     with warnings.catch_warnings():  # libraries add filters as they load
         globals()[name] = getattr(import_module(f"samo.library.{home}"), name)
     return globals()[name]

@@ -23,6 +23,10 @@ class NotFoundError(SamoError, LookupError):
     """Nothing stored has the name or id that the caller gave."""
 
 
+class NotTrainedError(SamoError):
+    """The predictor is still in training, or its training failed or was cancelled."""
+
+
 class UnavailableError(SamoError):
     """The request is sound, but samo cannot answer it in its present state."""
 
@@ -44,7 +48,7 @@ class DiskFullError(UnavailableError):
 
 
 class QueueFullError(UnavailableError):
-    """The caller has as many unfinished jobs as it may."""
+    """The caller has as many unfinished jobs, or predictors, as it may."""
 
 
 class WorkerError(SamoError):

@@ -53,6 +53,14 @@ class Settings(BaseSettings):
     """For reading a table, and again for each measurement of it."""
     max_verify_seconds: PositiveFloat = 3600
     """The longest verification that may be asked for."""
+    max_fit_seconds: PositiveFloat = 3600
+    """The longest deadline of a fit on the server. One that takes twice as long is stopped."""
+    max_predictors: PositiveInt = 100
+    """Trained or in training, for each key."""
+    max_predictor_bytes: ByteSize = Field(default=ByteSize(2 * 2**30), gt=0)
+    """Of all one key's predictors."""
+    predictor_cache: ByteSize = Field(default=ByteSize(2**28), gt=0)
+    """For the predictors that one server keeps loaded."""
     max_jobs: PositiveInt = 32
     """Unfinished ones, for each key and kind of job."""
     max_uploads: PositiveInt = 128

@@ -21,3 +21,10 @@ def detail_of(response, status):
     assert response.headers["content-type"] == "application/problem+json"
     assert response.json()["status"] == status
     return response.json()["detail"]
+
+
+def start_fit(client, headers=None, content=None, test=None, **fields):
+    files = {"file": ("table.csv", content or make_csv())}
+    files |= {"test": ("test.csv", test)} if test else {}
+    data = {"candidates": "nb,lr"} | fields
+    return client.post("/v1/predictors", files=files, data=data, headers=headers)

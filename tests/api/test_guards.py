@@ -54,11 +54,10 @@ async def test_one_caller_cannot_hold_every_place():
     async def send(message):
         refused.append(message.get("status"))
 
-    limit = guards.CrowdLimit(route, 8, ["/upload"])
+    limit = guards.CrowdLimit(route, 8, lambda _: True)
     async with anyio.create_task_group() as uploads:
         for caller in "aaaaaaaabbc":
-            scope = {"type": "http", "method": "POST", "path": "/samo/upload", "root_path": "/samo"}
-            uploads.start_soon(limit, scope | {"state": {"caller": caller}}, None, send)
+            uploads.start_soon(limit, {"type": "http", "state": {"caller": caller}}, None, send)
             await anyio.wait_all_tasks_blocked()
         uploads.cancel_scope.cancel()
     assert ("".join(entered), refused.count(503)) == ("aaaaaabb", 3)

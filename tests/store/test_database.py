@@ -19,7 +19,7 @@ from samo.app.verifying import VerifyRequest
 from samo.errors import DatabaseError, UnavailableError
 from samo.jobs import queue
 from samo.settings import Settings
-from samo.store import datasets, files, keys, rankers, schema
+from samo.store import datasets, files, keys, predictors, rankers, schema
 from samo.store.database import Database
 from samo.store.history import HistoryQuery
 from samo.store.paging import PageQuery
@@ -103,9 +103,11 @@ def test_a_database_of_each_released_schema_opens_whole(dump, database_url, tmp_
             files.fetch(connection, schema.samples, dataset.name, tmp_path / "sample")
             assert rankers.load(connection, version.id).plan == version.plan
             assert list(datasets.load(connection)[dataset.name].scores) == ["nb"]
+            trained = predictors.page(connection, PageQuery(), key_id).items
         [entry] = service.list_history(HistoryQuery(), key_id).items
         answer = Recommendation.model_validate_json(service.past_answer(entry.id, key_id))
     assert (dataset.name, version.active, key_id) == ("own", True, "key-1")
+    assert [list(each.report.blend) for each in trained] == [["nb"]] * (dump.stem > "0001")
     assert answer.verification.job_id == claim.id
     assert answer.verdict.startswith(f"Start with {answer.ranking[0].algorithm}.")
     assert (answer.task, answer.verification.verdict) == ("classification", "Measuring.")

@@ -5,7 +5,8 @@ import pytest
 
 from samo.errors import InputError
 from samo.store import history
-from samo.store.history import HistoryEntry, HistoryQuery
+from samo.store.history import HistoryQuery
+from samo.store.summaries import HistoryEntry
 from samo.tasks.options import SplitOptions
 
 START = datetime(2025, 1, 1, tzinfo=UTC)

@@ -35,8 +35,9 @@ spec:
             - {name: SAMO_WORKER_MEMORY, value: 3GiB}
           resources:
             requests: {cpu: "2", memory: 4Gi}
-            # Three pools (requests, verifications, admin jobs) of two workers, and the server.
-            limits: {memory: 20Gi}
+            # Three pools (requests, verifications, admin jobs) of two workers, one worker for
+            # fits, and the server.
+            limits: {memory: 23Gi}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

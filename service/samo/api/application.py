@@ -8,7 +8,17 @@ import anyio
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from samo.api import admin, exploring, forms, health, metrics, records, uploads
+from samo.api import (
+    admin,
+    exploring,
+    forms,
+    health,
+    metrics,
+    predictions,
+    predictors,
+    records,
+    uploads,
+)
 from samo.api.access import BEARER, Gate
 from samo.api.examples import add_examples
 from samo.api.guards import BodyDeadline, BodyLimit, CrowdLimit
@@ -44,12 +54,12 @@ def create_app(service: Service, *, exposed: bool = False) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     refused = documented({401: "The key or token is missing or wrong"})
-    for router in (uploads.router, records.router, exploring.router, admin.router, metrics.router):
-        app.include_router(router, dependencies=[Depends(BEARER)], responses=refused)
+    for calls in (uploads, predictors, predictions, records, exploring, admin, metrics):
+        app.include_router(calls.router, dependencies=[Depends(BEARER)], responses=refused)
     app.include_router(health.router)
     app.add_middleware(BodyDeadline)
-    app.add_middleware(BodyLimit, limits=settings.limits, upload_paths=forms.PATHS)
-    app.add_middleware(CrowdLimit, most=settings.max_uploads, upload_paths=forms.PATHS)
+    app.add_middleware(BodyLimit, limits=settings.limits, is_upload=forms.is_upload)
+    app.add_middleware(CrowdLimit, most=settings.max_uploads, is_upload=forms.is_upload)
     app.add_middleware(
         Gate,
         database=service.database,

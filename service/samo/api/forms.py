@@ -1,13 +1,17 @@
 """The multipart forms that carry a table."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, TypeVar, get_origin
 
 import anyio
 from fastapi import Form, Request, UploadFile
 from pydantic import BaseModel, Field, StringConstraints, field_validator
+from starlette.datastructures import Headers
+from starlette.types import Scope
 
 from samo.api.guards import refuse_repeated_fields
+from samo.api.prefix import route_path
 from samo.app.answers import Question
 from samo.app.benchmarking import BenchmarkRequest, BenchmarkSettings
 from samo.app.dataset_files import dataset_name
@@ -26,8 +30,11 @@ Label = Annotated[
     ),
 ]
 
-PATHS = (
+FEW_ROWS_BYTES = 2**16
+_PREDICTIONS = re.compile("/v1/predictors/[^/]+/predictions")
+_PATHS = (
     "/v1/recommendations",
+    "/v1/predictors",
     "/v1/verifications",
     "/v1/meta-features",
     "/v1/columns",
@@ -80,10 +87,27 @@ class DatasetForm(BenchmarkSettings, TableForm, frozen=True):
         )
 
 
+def is_upload(scope: Scope) -> bool:
+    """Whether the request may carry a table, and so counts against the limits on uploads."""
+    if scope.get("method") != "POST":
+        return False
+    path = route_path(scope)
+    return path in _PATHS or bool(_PREDICTIONS.fullmatch(path) and not has_few_rows(scope))
+
+
+def is_json(scope: Scope) -> bool:
+    return Headers(scope=scope).get("content-type", "").lower().startswith("application/json")
+
+
+def has_few_rows(scope: Scope) -> bool:
+    length = Headers(scope=scope).get("content-length")
+    return is_json(scope) and length is not None and int(length) <= FEW_ROWS_BYTES
+
+
 async def each_field_once(request: Request) -> None:
     fields = RecommendationForm.model_fields
     lists = [name for name, field in fields.items() if get_origin(field.annotation) is tuple]
-    await refuse_repeated_fields(request, lists)
+    await refuse_repeated_fields(request, [*lists, "candidates"])  # which may be None instead
 
 
 async def off_the_loop(request: Request, work: Callable[[], Model]) -> Model:

@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 
 import anyio
 from fastapi import HTTPException, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from samo.api.prefix import route_path
 from samo.api.problems import problem_response
 from samo.errors import InputError, LimitError
 from samo.tables.options import Limits
@@ -41,14 +40,14 @@ class CrowdLimit:
     A caller gets at most three quarters of the places that the others leave free.
     """
 
-    def __init__(self, app: ASGIApp, most: int, upload_paths: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, most: int, is_upload: Callable[[Scope], bool]) -> None:
         self._app = app
         self._most = most
         self._held: Counter[Hashable] = Counter()
-        self._upload_paths = upload_paths
+        self._is_upload = is_upload
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST" or route_path(scope) not in self._upload_paths:
+        if not self._is_upload(scope):
             return await self._app(scope, receive, send)
         caller = scope["state"]["caller"]
         if self._held[caller] >= 3 * (self._most - self._held.total()):
@@ -90,10 +89,10 @@ class BodyDeadline:
 class BodyLimit:
     """Refuses a body as soon as its declared or its received length passes the limit."""
 
-    def __init__(self, app: ASGIApp, limits: Limits, upload_paths: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, limits: Limits, is_upload: Callable[[Scope], bool]) -> None:
         self._app = app
         self._limits = limits
-        self._upload_paths = upload_paths
+        self._is_upload = is_upload
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
@@ -113,7 +112,7 @@ class BodyLimit:
         # FastAPI turns any other exception from reading a body into a 400.
         if length <= _SMALL_BODY_BYTES:
             return
-        if not scope["path"].endswith(tuple(self._upload_paths)):
+        if not self._is_upload(scope):
             raise HTTPException(413, "The body is over 1 MiB. This call takes only a few fields.")
         try:
             self._limits.enforce(bytes=length - _SMALL_BODY_BYTES)

@@ -15,6 +15,7 @@ from samo.errors import (
     InputError,
     LimitError,
     NotFoundError,
+    NotTrainedError,
     QueueFullError,
     SamoError,
     describe_invalid,
@@ -26,6 +27,7 @@ _STATUSES = (
     (LimitError, 413),
     (InputError, 422),
     (NotFoundError, 404),
+    (NotTrainedError, 409),
     (QueueFullError, 429),
     (SamoError, 503),
 )

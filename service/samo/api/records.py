@@ -14,14 +14,16 @@ from samo.app.exploring import ExplainedVersion, list_versions
 from samo.app.exporting import ScriptQuery, history_csv, pipeline_script
 from samo.app.retraining import RetrainResult
 from samo.app.service import DatasetQuery, DatasetSummary
+from samo.app.trainer import FitResult
 from samo.evaluation.standings import Standings
 from samo.jobs.queue import Job, JobQuery
-from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
+from samo.store.history import HistoryFilters, HistoryQuery
 from samo.store.paging import Page, PageQuery
+from samo.store.summaries import HistoryEntry
 
 UNKNOWN_ID = documented({404: "Nothing has this id"})
 
-AnyJob = Job[RetrainResult | Standings | Outcome]
+AnyJob = Job[RetrainResult | Standings | Outcome | FitResult]
 
 router = APIRouter(prefix="/v1")
 
@@ -116,7 +118,7 @@ def get_job(id: str, server: Running, caller: Calling) -> AnyJob:
 
 @router.delete("/jobs/{id}", tags=["jobs"], responses=UNKNOWN_ID)
 def cancel_job(id: str, server: Running, caller: Calling) -> AnyJob:
-    """Stops your verification or, for the admin, any job. What it has already stored stays."""
-    if server.job(id, caller.key_id).kind != "verify":
+    """Stops your verification or fit or, for the admin, any job. What it has stored stays."""
+    if server.job(id, caller.key_id).kind not in ("verify", "fit"):
         caller.require_admin()
     return server.cancel_job(id)

@@ -10,7 +10,8 @@ from samo.app.service import Service
 from samo.catalogue.registry import KnownAlgorithm
 from samo.spreadsheet import inert
 from samo.store import history
-from samo.store.history import HistoryEntry, HistoryFilters, HistoryQuery
+from samo.store.history import HistoryFilters, HistoryQuery
+from samo.store.summaries import HistoryEntry
 from samo.tasks.metrics import METRICS
 
 _COMPARED = ("winner", "winner_score", "first_choice_score", "regret", "not_shown_worse")

@@ -16,9 +16,11 @@ from samo.app import retraining
 from samo.app.answers import MetaFeatures, Question, Recommendation
 from samo.app.benchmarking import BenchmarkRequest, add_datasets
 from samo.app.dataset_files import DatasetFile
+from samo.app.hosting import Host
 from samo.app.measuring import features_alone
 from samo.app.profiler import Profiler
 from samo.app.service import Service, linked
+from samo.app.trainer import FitRequest, Trainer
 from samo.app.verifying import VerifyOptions, VerifyRequest, verify
 from samo.app.workers import request_pool
 from samo.errors import InputError, SamoError, UnavailableError, WorkerError
@@ -29,9 +31,10 @@ from samo.store import files, history
 from samo.store.paging import Page
 from samo.store.schema import uploads
 from samo.store.statuses import JobStatus
+from samo.store.summaries import StoredPredictor
 from samo.tasks.options import SplitOptions
 
-JOB_KINDS = ("verify", "retrain", "benchmark")
+JOB_KINDS = ("verify", "fit", "retrain", "benchmark")
 
 _USUAL = Question()
 
@@ -43,9 +46,12 @@ class Server:
         self.service = service
         self._pool = request_pool(service.settings)
         self.profiler = Profiler(self._pool, service.settings)
-        # Two, so that a user's verification never waits for hours of an admin's work.
+        self.host = Host(service, self._pool)
+        self._trainer = Trainer(service, self.profiler)
+        # Apart, so that no verification or fit waits for the other, or for an admin's work.
         self._runners = (
             JobRunner(service.database, {"verify": self._verify}),
+            JobRunner(service.database, {"fit": self._trainer.run}),
             JobRunner(service.database, {"retrain": self._retrain, "benchmark": self._benchmark}),
         )
         self._warming = threading.Thread(target=self._warm_up, name="warm-up", daemon=True)
@@ -53,6 +59,7 @@ class Server:
 
     def __enter__(self) -> Self:
         self._warming.start()
+        self.host.start()
         for runner in self._runners:
             runner.start()
         return self
@@ -60,6 +67,8 @@ class Server:
     def __exit__(self, *_: object) -> None:
         for runner in self._runners:
             runner.stop()
+        self._trainer.close()
+        self.host.close()
         self._pool.close()
         self._warming.join()
 
@@ -115,6 +124,13 @@ class Server:
             answer = linked(connection, answer, job)
         self._wake()
         return answer
+
+    def start_fit(
+        self, request: FitRequest, table: BinaryIO, test: BinaryIO | None, key_id: str | None
+    ) -> StoredPredictor:
+        predictor = self._trainer.accept(request, table, test, key_id)
+        self._wake()
+        return predictor
 
     def start_retrain(self, request: retraining.RetrainRequest) -> queue.Job[Any]:
         return self._start("retrain", request)

@@ -19,6 +19,7 @@ from samo.settings import Settings
 from samo.store import datasets, history, rankers, shipments
 from samo.store.database import Database, take_turns
 from samo.store.paging import BY_NAME, Page, PageQuery
+from samo.store.summaries import HistoryEntry
 from samo.store.verifications import Verification
 from samo.tasks.fields import AnyMetric
 from samo.tasks.metrics import METRICS
@@ -68,8 +69,8 @@ class Service:
         """
         model = self.active_rankers.get(question.metric, question.probe)
         answer = model.answer(question, profile(model.needs)).with_folds(options)
-        summary = answer.model_dump(include=set(history.HistoryEntry.model_fields))
-        entry = history.HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
+        summary = answer.model_dump(include=set(HistoryEntry.model_fields))
+        entry = HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:
             history.add(connection, entry, answer.model_dump_json(), options, key_id)
             return linked(connection, answer, start(connection, answer)) if start else answer
@@ -84,7 +85,7 @@ class Service:
 
     def list_history(
         self, query: history.HistoryQuery, key_id: str | None = None
-    ) -> Page[history.HistoryEntry]:
+    ) -> Page[HistoryEntry]:
         with self.database.reading() as connection:
             return history.page(connection, query, key_id)
 

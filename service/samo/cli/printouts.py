@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from samo.app.transfer import Exported, Imported
     from samo.evaluation.standings import Standings
     from samo.ranking.scorecard import Evaluation
-    from samo.store.history import HistoryEntry
     from samo.store.paging import Page
     from samo.store.rankers import ModelVersion
+    from samo.store.summaries import HistoryEntry
 
 
 def recommendation(answer: Recommendation) -> None:

@@ -1,6 +1,5 @@
 """Queries on past recommendations. Each is kept as the very text that was answered."""
 
-from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,13 +8,12 @@ from sqlalchemy import Connection
 
 from samo.catalogue.candidate import Algorithm
 from samo.errors import NotFoundError
-from samo.ranking.advice import RankedAlgorithm
 from samo.store.database import erase, made_by
 from samo.store.paging import BY_AGE, Moment, Page, PageQuery
 from samo.store.schema import HISTORY_FILTERS, jobs, recommendations
+from samo.store.summaries import HistoryEntry
 from samo.store.verifications import Comparison, Verification
 from samo.tasks.fields import AnyMetric
-from samo.tasks.metrics import MetricName
 from samo.tasks.options import SplitOptions
 
 
@@ -30,31 +28,6 @@ class HistoryFilters(BaseModel, frozen=True, extra="forbid"):
 
 class HistoryQuery(HistoryFilters, PageQuery, frozen=True):
     pass
-
-
-class ModelId(BaseModel, frozen=True):
-    id: str
-
-
-class TableOutline(BaseModel, frozen=True):
-    name: str
-    target: str
-    rows: int
-    classes: int
-
-
-class HistoryEntry(BaseModel, frozen=True):
-    """The short fields of a recommendation."""
-
-    id: str
-    created_at: datetime
-    metric: MetricName
-    metric_label: str | None = None
-    top_algorithm: Algorithm
-    model: ModelId
-    dataset: TableOutline
-    ranking: list[RankedAlgorithm]
-    verification: Comparison | None = None
 
 
 def add(

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Comparing with it spares an up-to-date start the import of Alembic."""
 
 metadata = sa.MetaData()
@@ -149,9 +149,23 @@ jobs = sa.Table(
     sa.Index("jobs_by_key", "key_id", "lease_ends"),
 )
 
-# The only two tables that hold rows of users' data.
+predictors = sa.Table(
+    "predictors",
+    metadata,
+    *_identity(),
+    sa.Column("key_id", Text),
+    *_text("job_id"),
+    sa.Column("bytes", sa.BigInteger),
+    *_text("summary"),
+    sa.Column("outcome", Text),  # with `bytes`, null until it is trained
+    sa.Index("predictors_by_age", "created_at", "id"),
+    sa.Index("predictors_by_key", "key_id", "created_at", "id"),
+)
+
+# The only tables that hold rows of users' data or, in a trained model, traces of them.
 uploads = _files("uploads", "jobs.id")
 samples = _files("samples", "datasets.name")
+predictor_files = _files("predictor_files", "predictors.id")
 
 HISTORY_FILTERS = ("metric", "top_algorithm", "dataset")
 

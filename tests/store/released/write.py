@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 
 from samo.app.answers import Question
 from samo.app.measuring import Source, profile_here
+from samo.app.server import Server
 from samo.app.service import Service
+from samo.app.trainer import FitRequest
 from samo.app.verifying import VerifyRequest
 from samo.jobs import queue
 from samo.metabase.entries import Entry, Measurement, pack_snapshot, snapshot_of
@@ -23,6 +25,7 @@ from samo.store import datasets, files, keys, rankers, schema
 from samo.tables.options import Limits, ReadOptions
 from samo.tasks.options import SplitOptions
 from tests.synthetic import TINY_SEARCH, make_csv, make_entry
+from tests.waiting import eventually
 
 
 def populate(service, folder):
@@ -46,9 +49,17 @@ def populate(service, folder):
     (folder / "table.csv").write_bytes(make_csv())
     table = Source(folder / "table.csv", "table.csv", ReadOptions(), Limits()).read()
     question = Question(candidates=["nb", "lr"])
+    store_a_predictor(service, folder / "table.csv")  # first, or its server would run the race
     service.recommend(question, lambda k: profile_here(table, k), start=start, key_id="key-1")
     with service.database.writing() as connection:  # a whole snapshot would dwarf the rest
         connection.execute(schema.snapshots.update().values(content=pack_snapshot(snapshot_of([]))))
+
+
+def store_a_predictor(service, table):
+    request = FitRequest(name="t", question={"candidates": "nb"}, options={}, wish={})
+    with Server(service) as server, table.open("rb") as file:
+        started = server.start_fit(request, file, None, "key-1")
+        eventually(lambda: server.host.find(started.id, None).status == "succeeded")
 
 
 def inserts(sqlite):

@@ -1,6 +1,7 @@
 """Parquet, and Arrow's own files, which Feather's are. Lists and records are never loaded."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -13,6 +14,9 @@ from samo.tables.cells.arrow import cells_of, plain
 from samo.tables.formats.frames import declared
 from samo.tables.formats.raw import RawTable, Request, unusable
 from samo.tables.formats.source import Source
+
+FROM_A_FRAME = {b"samo": b"frame"}
+"""Marks what `samo.Client` sends, so that it is read as the same DataFrame is in Python."""
 
 _BATCH_CELLS = 1_000_000
 _BATCH_ROWS = 10_000
@@ -92,7 +96,8 @@ def _tables(
     if not flat:
         raise InputError("Every column holds lists or records, not single values.")
     index, notes = _pandas_notes(schema)
-    names = [name for name in schema.names if name not in index]
+    from_a_frame = schema.metadata == FROM_A_FRAME
+    names = [name for name in schema.names if from_a_frame or name not in index]
     done = size = 0
 
     def table(batch: pa.RecordBatch) -> RawTable:
@@ -101,9 +106,12 @@ def _tables(
             cells = (
                 pa.chunked_array([next(loaded)]) if _is_flat(field.type) else unusable(len(batch))
             )
-            if field.name not in index:
+            if from_a_frame:
+                columns.append(plain(cells))
+            elif field.name not in index:
                 columns.append(_as_noted(plain(cells), notes.get(field.name, "")))
-        return RawTable(names, columns, np.arange(len(batch)) + done + 1)
+        raw = RawTable(names, columns, np.arange(len(batch)) + done + 1)
+        return replace(raw, decimal=".", from_file=False) if from_a_frame else raw
 
     for batch in batches:
         # Numbers are bounded by the limit on cells, and dictionaries by the size in the file.

@@ -31,16 +31,21 @@ def read_frame(frame: pd.DataFrame, limits: Limits) -> RawTable:
     )
 
 
-def read_arrays(X: Any, y: Any, limits: Limits) -> RawTable:
-    """Rows are paired by position, as in scikit-learn."""
-    features, labels = _frame(X, "X", limits), _frame(y, "y", limits)
-    if labels.shape[1] != 1:
-        raise InputError(f"y must hold one label for each row, but its shape is {labels.shape}.")
-    if len(features) != len(labels):
-        raise InputError(f"X has {len(features):,} rows but y has {len(labels):,}.")
+def read_features(X: Any, limits: Limits) -> RawTable:
+    features = _frame(X, "X", limits)
     table = read_frame(features, limits)
     if isinstance(features.columns, pd.RangeIndex) and not isinstance(X, pd.DataFrame):
         table.names = [""] * len(table.names)
+    return table
+
+
+def read_arrays(X: Any, y: Any, limits: Limits) -> RawTable:
+    """Rows are paired by position, as in scikit-learn."""
+    table, labels = read_features(X, limits), _frame(y, "y", limits)
+    if labels.shape[1] != 1:
+        raise InputError(f"y must hold one label for each row, but its shape is {labels.shape}.")
+    if (rows := len(table.row_numbers)) != len(labels):
+        raise InputError(f"X has {rows:,} rows but y has {len(labels):,}.")
     table.target = len(table.names)
     table.names.append(name if isinstance(name := labels.columns[0], str) else "target")
     table.columns.append(cells_of(labels.iloc[:, 0]))
