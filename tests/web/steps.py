@@ -7,7 +7,7 @@ from tests.synthetic import make_csv
 
 def choose(page, content, name="table.csv"):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("[type=file]").set_input_files(file)
+    page.locator("[type=file]").first.set_input_files(file)
 
 
 def press(page, name):

@@ -71,8 +71,8 @@ function encode(container, fields) {
 }
 
 export const query = (fields) => encode(new URLSearchParams(), fields);
-export const upload = (path, fields, options) =>
-  post(path, { form: encode(new FormData(), fields), ...options });
+export const formOf = (fields) => encode(new FormData(), fields);
+export const upload = (path, fields, options) => post(path, { form: formOf(fields), ...options });
 
 /** The first `most` items of a paged list, and whether there are more. */
 export async function list(path, { most = Infinity, ...filters }, options) {
@@ -88,8 +88,8 @@ export async function list(path, { most = Infinity, ...filters }, options) {
 }
 
 /** A plain link could not carry the key. Like a link, it goes on when its view has gone. */
-export async function download(path, name) {
-  const bytes = await call(path, { signal: new AbortController().signal });
+export async function download(path, name, options) {
+  const bytes = await call(path, { ...options, signal: new AbortController().signal });
   const href = URL.createObjectURL(new Blob([bytes]));
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);

@@ -10,6 +10,8 @@ import { historyView } from "./views/history.js";
 import { metaBaseView } from "./views/meta-base.js";
 import { modelView } from "./views/model.js";
 import { modelsView } from "./views/models.js";
+import { predictorView } from "./views/predictor.js";
+import { predictorsView } from "./views/predictors.js";
 import { setupView } from "./views/setup.js";
 import { startView, takeDrops } from "./views/start.js";
 import { arrive } from "./visit.js";
@@ -19,6 +21,8 @@ const ROUTES = [
   { path: /^table$/, view: setupView, tab: "#/" },
   { path: /^answers\/([\w-]+)$/, view: answerView, tab: "#/" },
   { path: /^history$/, view: historyView, tab: "#/history" },
+  { path: /^predictors$/, view: predictorsView, tab: "#/predictors" },
+  { path: /^predictors\/([\w-]+)$/, view: predictorView, tab: "#/predictors" },
   { path: /^meta-base$/, view: metaBaseView, tab: "#/meta-base" },
   { path: /^models$/, view: modelsView, tab: "#/models" },
   { path: /^models\/([\w-]+)$/, view: modelView, tab: "#/models" },

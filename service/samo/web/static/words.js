@@ -23,6 +23,11 @@ export function duration(seconds) {
   return seconds < 120 ? `${Number(seconds.toPrecision(2))} s` : `${whole(seconds / 60)} min`;
 }
 
+export const megabytes = (bytes) =>
+  bytes == null ? NOTHING : `${Number((bytes / 1e6).toPrecision(2)).toLocaleString("en")} MB`;
+
+export const stem = (fileName) => fileName.replace(/(?<=.)\.\w+$/, "");
+
 export const moment = (text) =>
   new Date(text).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 

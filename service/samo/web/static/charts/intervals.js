@@ -30,7 +30,7 @@ const name = ({ rank, algorithm, title }) =>
  * A row is `{rank, algorithm, title, score, interval, leading, note}`; a column is `{title, cell, minor}`.
  * The scale covers `alongside` too, so that two charts can be compared.
  */
-export function intervalChart(kind, rows, columns, alongside = []) {
+export function intervalChart(kind, rows, columns, alongside = [], subject = "Classifier") {
   const bounds = [...rows, ...alongside].flatMap((row) => row.interval ?? []);
   const scale = bounds.length ? linearScale(bounds) : { ticks: [] };
   const figure = (column) => `number ${column.minor ? "minor" : "main"}`;
@@ -69,8 +69,8 @@ export function intervalChart(kind, rows, columns, alongside = []) {
       h(
         "tr",
         {},
-        h("th", { scope: "col", class: "rank" }, "#"),
-        h("th", { scope: "col" }, "Classifier"),
+        h("th", { scope: "col", class: "rank" }, rows.some((row) => row.rank) && "#"),
+        h("th", { scope: "col" }, subject),
         h(
           "th",
           { scope: "col", class: "strip", "aria-label": "Interval" },

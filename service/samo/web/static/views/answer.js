@@ -35,12 +35,14 @@ import {
   score,
   whole,
 } from "../words.js";
+import { trainingCard } from "./training.js";
 import { verificationCard } from "./verification.js";
 
 export async function answerView({ id }) {
   const answer = await get(`recommendations/${id}`);
   const { dataset } = answer;
-  const file = draftBehind(id)?.file;
+  const draft = draftBehind(id);
+  const file = draft?.file;
   const summary = [
     dataset.sheet && `Sheet “${dataset.sheet}”`,
     counted(dataset.rows, "row"),
@@ -64,6 +66,7 @@ export async function answerView({ id }) {
         { class: "stack" },
         prediction(answer),
         verificationCard(answer, file),
+        trainingCard(answer, draft),
         script(answer),
       ),
       h(

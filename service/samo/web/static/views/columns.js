@@ -20,7 +20,7 @@ const choiceOf = (draft, column) => ({
 const isUsable = (column) => column.used || column.kind === "identifier";
 
 /** A ranking also looks at the classes, so no doubtful column is left to its judgement. */
-export function columnFields(draft) {
+function columnFields(draft) {
   const fields = { exclude: [], keep: [], categorical: [], text: [] };
   for (const column of draft.preview.columns) {
     const [role, { used, reading }] = [roleOf(draft, column), choiceOf(draft, column)];
@@ -84,6 +84,14 @@ export function columnTable(draft) {
     "column",
   );
 }
+
+/** All that the server needs to read the table as the draft has it. */
+export const fieldsOf = (draft) => ({
+  file: draft.file,
+  ...draft.fields,
+  ...columnFields(draft),
+  sheet: draft.fields.sheet || draft.preview.sheet,
+});
 
 export const columnOptions = (columns, chosen) =>
   options(

@@ -8,7 +8,8 @@ import { LABELS, fieldsIn, problem } from "../messages.js";
 import { action, attempt, empty, field, folded, heading, hint, options, select } from "../parts.js";
 import { isStale, newest } from "../visit.js";
 import { counted } from "../words.js";
-import { columnFields, columnOptions, columnTable, targetOptions } from "./columns.js";
+import { columnOptions, columnTable, fieldsOf, targetOptions } from "./columns.js";
+import { TRAIN, training } from "./training.js";
 
 const READING = ["header", "sheet", "encoding", "decimal", "day_first"];
 const AUTOMATIC = { "": "Automatic" };
@@ -25,6 +26,8 @@ export async function setupView({ parameters, place }) {
   place.draft ??= draftBehind(parameters.get("from"));
   if (!place.draft) return location.replace("#/");
   const setup = new Setup(place.draft, "Rank the classifiers", recommend);
+  const { controls, start } = training();
+  setup.offer(TRAIN, (_, fields) => start(fields), controls);
   await setup.open(parameters.get("option"));
   return setup.elements();
 }
@@ -32,20 +35,17 @@ export async function setupView({ parameters, place }) {
 /** Edits a draft. Its button, named `verb`, calls `send(draft, fields)`. */
 export class Setup {
   #draft;
-  #send;
+  #sends = new Map();
   #nextSignal = newest();
   #summary = h("span");
   #columns = h("section", { class: "card", tabindex: -1, "aria-label": "Columns" });
   #metricHint = hint();
   #labels = h("datalist", { id: "labels" });
   #outlet = h("div");
-  #submit;
   #form;
 
   constructor(draft, verb, send) {
     this.#draft = draft;
-    this.#send = send;
-    this.#submit = h("button", { class: "primary" }, verb);
     const choice = (name, choices, ...notes) =>
       field(LABELS[name], select(name, choices, draft.fields[name]), ...notes);
     const typed = (name, ...notes) =>
@@ -91,10 +91,23 @@ export class Setup {
         choice("time", {}, hint("A verification trains on the past and tests on the future.")),
       ),
       this.#outlet,
-      this.#submit,
     );
+    this.offer(verb, send);
     this.#controls.target.required = true;
     this.#controls.positive.setAttribute("list", this.#labels.id);
+  }
+
+  /** Adds a button, with any controls that only it reads. */
+  offer(verb, send, ...controls) {
+    const button = h("button", { class: this.#sends.size ? null : "primary" }, verb);
+    this.#sends.set(button, send);
+    this.#outlet.before(...controls);
+    this.#form.append(button);
+  }
+
+  #hold(held) {
+    this.#columns.inert = held;
+    for (const button of this.#sends.keys()) button.disabled = held;
   }
 
   /** Reads the file unless that has been done, and points at the control of `option`. */
@@ -135,7 +148,7 @@ export class Setup {
     const given = Object.fromEntries(READING.map((name) => [name, fields[name]]));
     // Until the new reading is on show, the columns are not those that would run.
     this.#draft.preview = null;
-    this.#submit.disabled = this.#columns.inert = true;
+    this.#hold(true);
     try {
       const signal = this.#nextSignal();
       this.#draft.preview = await upload("columns", { file, ...given }, { signal });
@@ -158,7 +171,7 @@ export class Setup {
     const { preview, fields } = this.#draft;
     const { rows, columns, sheet } = preview;
     const { target, group, time } = this.#controls;
-    this.#submit.disabled = this.#columns.inert = false;
+    this.#hold(false);
     this.#form.classList.remove("unread");
     const size = [counted(rows, "row"), counted(columns.length, "column")];
     fill(this.#summary, [sheet && `Sheet “${sheet}”`, ...size].filter(Boolean).join(" · "));
@@ -220,10 +233,9 @@ export class Setup {
   #submitted(event) {
     event.preventDefault();
     const draft = this.#draft;
-    const fields = { file: draft.file, ...draft.fields, ...columnFields(draft) };
-    fields.sheet ||= draft.preview.sheet;
-    attempt(this.#submit, this.#outlet, () =>
-      this.#send(draft, fields).catch((error) => isStale(error) || this.#refuse(error)),
+    const send = this.#sends.get(event.submitter);
+    attempt(event.submitter, this.#outlet, () =>
+      send(draft, fieldsOf(draft)).catch((error) => isStale(error) || this.#refuse(error)),
     );
   }
 

@@ -7,7 +7,7 @@ import { action, hint } from "../parts.js";
 
 const STEPS = [
   [
-    "Predict",
+    "Rank",
     "samo measures 150 properties of your table, tries a few quick models, and ranks classifiers by what won on tables like it.",
   ],
   [
@@ -15,8 +15,8 @@ const STEPS = [
     "Give it some seconds, and it cross-validates them on your rows, dropping those that fall clearly behind.",
   ],
   [
-    "Take the code",
-    "Download a short scikit-learn script that reproduces the score and saves the fitted pipeline.",
+    "Train",
+    "Blend the best into one predictor, and drop new rows on it. Or take a short scikit-learn script.",
   ],
 ];
 
@@ -66,7 +66,7 @@ export function startView() {
   );
 }
 
-/** A file may be dropped anywhere, in any view. */
+/** A file may be dropped anywhere. It is a table to rank, unless the view has a use for it. */
 export function takeDrops() {
   const mark = (dragging) => document.body.classList.toggle("dragging", dragging);
   addEventListener("dragover", (event) => {
@@ -80,6 +80,8 @@ export function takeDrops() {
     if (!file) return;
     event.preventDefault();
     mark(false);
-    choose(file);
+    const taker = document.querySelector("[data-takes-files]");
+    if (taker) taker.dispatchEvent(new CustomEvent("file", { detail: file }));
+    else choose(file);
   });
 }
