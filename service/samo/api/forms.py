@@ -23,6 +23,7 @@ from samo.tasks.options import SplitOptions
 _LONGEST_NAME = 255
 
 Model = TypeVar("Model", bound=BaseModel)
+Result = TypeVar("Result")
 Label = Annotated[
     str,
     StringConstraints(
@@ -110,6 +111,6 @@ async def each_field_once(request: Request) -> None:
     await refuse_repeated_fields(request, [*lists, "candidates"])  # which may be None instead
 
 
-async def off_the_loop(request: Request, work: Callable[[], Model]) -> Model:
+async def off_the_loop(request: Request, work: Callable[[], Result]) -> Result:
     """Uploads wait in threads of their own, so a crowd of them cannot hold up the quick calls."""
     return await anyio.to_thread.run_sync(work, limiter=request.state.upload_threads)

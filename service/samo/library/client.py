@@ -99,7 +99,8 @@ class Client:
             file, target = as_file(opened, X, y)
             files = {"file": file}
             if isinstance(test, tuple):
-                files["test"], _ = as_file(opened, *test, target or fields.get("target"))
+                rows, labels = test
+                files["test"], _ = as_file(opened, rows, labels, target or fields.get("target"))
             elif test is not None:
                 files["test"], _ = as_file(opened, test)
             data = as_fields(fields | ({"target": target} if target else {}))
