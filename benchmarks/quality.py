@@ -1,8 +1,8 @@
-"""Runs `samo evaluate` for all eight metrics, and prints the tables of docs/results.md.
+"""Runs `samo evaluate` for every metric, and prints the tables of docs/results.md.
 
 python -m benchmarks.quality FOLDER
 
-Each metric's JSON is kept in FOLDER, so an interrupted run resumes.
+Each evaluation's JSON is kept in FOLDER, so an interrupted run resumes.
 """
 
 import argparse
@@ -14,16 +14,18 @@ from pathlib import Path
 from samo.ranking.scorecard import Evaluation, Summary
 from samo.tasks.metrics import METRICS
 
+SHIPPED_SEARCH = ("--ants", "10", "--iterations", "8")
 HEADER = [
-    *("Metric", "samo", "Probe alone", "Whole pool", "Best of the paper's eight", "Single best"),
-    *("samo, set-aside families", "Without the probe", "Its whole pool", "Intervals cover"),
+    *("Metric", "samo", "Probe alone", "Single best", "samo, set aside", "Probe, set aside"),
+    *("Without the probe", "Intervals cover"),
 ]
 
 
-def evaluation(metric: str, folder: Path) -> Evaluation:
-    path = folder / f"{metric}.json"
+def evaluation(metric: str, whole: bool, folder: Path) -> Evaluation:
+    path = folder / f"{metric}-{'all' if whole else 'nine'}.json"
     if not path.exists():
         command = [sys.executable, "-m", "samo", "evaluate", "--metric", metric, "--json"]
+        command += [*SHIPPED_SEARCH, *["--whole-catalogue"] * whole]
         path.write_bytes(
             subprocess.check_output(command, env=os.environ | {"SAMO_HOME": str(folder / "home")})
         )
@@ -35,17 +37,14 @@ def outline(summary: Summary) -> list[str]:
         standing = summary.standings[group][selector]
         return f"{100 * standing.mean_regret:.2f} ({standing.gap_closed:.0%})"
 
-    overall = summary.standings["all"]
-    learners = [name for name in overall if name.startswith("meta_")]
-    learner = min(learners, key=lambda name: overall[name].mean_regret)
+    covered = (summary.uncertainty[name].interval_coverage for name in ("samo", "samo_no_probe"))
     return [
         f"`{summary.metric}`",
-        *map(regret, ("samo", "probe", "whole_pool")),
-        f"{regret(learner)}, {learner.removeprefix('meta_')}",
-        f"{100 * overall['single_best'].mean_regret:.2f}",
-        regret("samo", "set_aside"),
-        *map(regret, ("samo_no_probe", "whole_pool_no_probe")),
-        ", ".join(f"{own.interval_coverage:.0%}" for own in summary.uncertainty.values()),
+        *map(regret, ("samo", "probe")),
+        f"{100 * summary.standings['all']['single_best'].mean_regret:.2f}",
+        *(regret(selector, "set_aside") for selector in ("samo", "probe")),
+        regret("samo_no_probe"),
+        ", ".join(f"{share:.0%}" for share in covered),
     ]
 
 
@@ -60,10 +59,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    evaluations = [evaluation(metric, folder) for metric in METRICS]
-    for table in evaluations[0].tables():
-        print_table(*table)
-    print_table("Regret (and gap closed)", HEADER, [outline(e.summary) for e in evaluations])
+    for whole, title in ((True, "The whole catalogue"), (False, "The nine")):
+        evaluations = [evaluation(metric, whole, folder) for metric in METRICS]
+        print_table(title, HEADER, [outline(each.summary) for each in evaluations])
+        for table in evaluations[0].tables():
+            print_table(*table)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def make_metabase(*slots):
     entries = [make_entry(number) for number in range(30)]
     snapshot = snapshot_of(entries)
     plans = [Plan(metric=metric, probe=probe, **TINY_SEARCH) for metric, probe in slots]
-    models = [train_ranker(snapshot, plan) for plan in plans]
+    models = [train_ranker(snapshot, plan.over(snapshot.datasets)) for plan in plans]
     return Metabase(entries, models, {snapshot.id: snapshot})
 
 

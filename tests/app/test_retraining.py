@@ -30,7 +30,9 @@ def incumbent_margin(monkeypatch, trained):
     monkeypatch.setattr(training, "train_ranker", lambda _, p, __: by_slot[p.metric, p.probe])
 
     def fix(margin):
-        monkeypatch.setattr(training, "regret_on", lambda _, m, __: m.held_out.mean_regret + margin)
+        monkeypatch.setattr(
+            training, "regret_on", lambda _, m, *__: m.held_out.mean_regret + margin
+        )
 
     fix(0)
     return fix
@@ -45,7 +47,7 @@ def answering(service):
 
 
 def test_by_default_every_metric_is_trained_with_and_without_the_probe():
-    assert len({(plan.metric, plan.probe) for plan in RetrainRequest().plans()}) == 16
+    assert len({(plan.metric, plan.probe) for plan in RetrainRequest().plans()}) == 20
     (plan,) = RetrainRequest(metrics=["recall", "balanced_accuracy"], probe=False, seed=3).plans()
     assert (plan.metric, plan.probe, plan.seed) == ("recall", False, 3)
 

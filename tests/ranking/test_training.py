@@ -30,7 +30,7 @@ def test_a_test_fold_cannot_affect_its_own_forecast(snapshot):
 
 def test_a_refit_on_the_same_folds_repeats_the_record(trained, snapshot):
     model = trained.models[0].model_copy(update={"snapshot_id": "another"})
-    assert regret_on(snapshot, model) == model.held_out.mean_regret
+    assert regret_on(snapshot, model, model.plan) == model.held_out.mean_regret
 
 
 def test_too_small_a_meta_base_is_refused(snapshot):

@@ -39,7 +39,7 @@ def find_candidate(name: str) -> Candidate:
     try:
         return CATALOGUE[name]
     except KeyError:
-        choices = ", ".join(CATALOGUE)
+        choices = ", ".join(map(repr, CATALOGUE))
         raise InputError(
             f"There is no candidate {name!r}. Choose paper, all, or among: {choices}."
         ) from None

@@ -44,8 +44,8 @@ class Recipe:
 
 
 def _score_predictors(seed: int) -> list[MemberSpec]:
-    forest = {"n_estimators": 50, "min_samples_leaf": 3, "max_features": 0.3, "random_state": seed}
-    boosting = {"n_estimators": 100, "learning_rate": 0.05, "max_bin": 32, "random_state": seed}
+    forest = {"n_estimators": 24, "min_samples_leaf": 4, "max_features": 0.15, "random_state": seed}
+    boosting = {"n_estimators": 60, "learning_rate": 0.08, "max_bin": 32, "random_state": seed}
     return [
         *(MemberSpec(kind="knn", parameters={"neighbours": count}) for count in (20, 40)),
         *(

@@ -81,5 +81,7 @@ def _spelt_out(candidate: Candidate) -> tuple[str, str]:
 
 
 def _arguments(arguments: dict[str, object]) -> str:
-    lines = "".join(f"    {name}={value!a},\n" for name, value in arguments.items())
-    return lines and f"\n{lines}"
+    written = [f"{name}={value!a}" for name, value in arguments.items()]
+    if len(written) < 3:
+        return ", ".join(written)
+    return "\n" + "".join(f"    {argument},\n" for argument in written)

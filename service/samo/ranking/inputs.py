@@ -23,6 +23,8 @@ _SIZES = ("nr_inst", "nr_attr", "nr_class", "attr_to_inst")
 _SECOND_OPINIONS: tuple[QualityMetric, ...] = ("accuracy", "f1", "roc_auc")
 _TYPICAL_ROWS = 1_000
 _EVEN_DEFERENCE_NOISE = 0.025
+# Half of the catalogue has no scout of its own, and only learning tells those apart.
+_WARY_DEFERENCE = 0.3
 # In standard errors. The best of ten scouts comes this far by luck, and a real lead is sure there.
 _LUCKY_SIGNAL, _SURE_SIGNAL = 2, 6
 
@@ -164,7 +166,8 @@ class Describer:
     def _deference(self, noise: Floats) -> Floats:
         """On a tiny table the probe trains in full and errs by chance, which nothing corrects."""
         if self.plan.probe and self.plan.recipe != "paper":
-            return noise**2 / (noise**2 + _EVEN_DEFERENCE_NOISE**2)
+            most = _WARY_DEFERENCE if self.plan.wary else 1
+            return most * noise**2 / (noise**2 + _EVEN_DEFERENCE_NOISE**2)
         return np.zeros_like(noise)
 
     def _in_plan_metric(self, quality: Floats, features: Sequence[Values]) -> Floats:
