@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from samo.api.access import is_loopback
 from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.cli import advising, metabase, training
 from samo.cli.application import app
 from samo.ensemble.selection import SearchSettings
@@ -92,9 +93,13 @@ def test_with_no_model_the_remedy_is_named(monkeypatch, tmp_path):
 
 def test_a_dataset_is_added_learnt_from_exported_and_removed():
     (outcome,) = samo_json("metabase", "add", "table.csv", "--family", "mine")
-    assert (len(outcome["computed"]), outcome["unscored"]) == (11, {})
+    assert (len(outcome["computed"]), outcome["unscored"]) == (2 + len(CATALOGUE), {})
     added = samo_json("metabase", "list")["items"][-1]
-    assert (added["name"], added["family"], len(added["scores"])) == ("table", "mine", 9)
+    assert (added["name"], added["family"], len(added["scores"])) == (
+        "table",
+        "mine",
+        len(CATALOGUE),
+    )
 
     (new,) = samo_json("train", "--metric", "f1", "--probe", "--force", *TINY)["models"]
     assert new["previous_regret"] is not None

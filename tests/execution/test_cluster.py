@@ -15,6 +15,7 @@ from samo.app.retraining import RetrainRequest, retrain
 from samo.app.service import Service
 from samo.app.verifying import VerifyRequest, verify
 from samo.app.workers import background_pool
+from samo.catalogue.registry import CATALOGUE
 from samo.errors import TimeLimitError, UnavailableError, WorkerError
 from samo.execution.backlog import Gauge
 from samo.execution.pool import result_of
@@ -143,11 +144,13 @@ def test_killing_a_worker_mid_benchmark_gives_the_scores_of_a_local_run(
             with service.database.reading() as connection:
                 entry = datasets.load(connection)["table"]
         untimed = {"folds": {"__all__": {"fit_seconds", "predict_seconds"}}}
-        return [result.model_dump(exclude=untimed) for result in entry.results().values()]
+        return {
+            name: result.model_dump(exclude=untimed) for name, result in entry.results().items()
+        }
 
     remote = scores(settings, kill_a_busy_worker)
     assert killed
-    assert [result["status"] for result in remote] == ["measured"] * 9
+    assert [result["status"] for result in remote.values()] == ["measured"] * len(CATALOGUE)
     assert remote == scores(Settings(home=tmp_path / "local", metabase=tmp_path), lambda _: None)
 
 
