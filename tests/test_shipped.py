@@ -11,6 +11,7 @@ import pytest
 
 from samo import bundled
 from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUE
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import read_folder, write_folder
 from samo.tasks.metrics import METRICS
@@ -41,7 +42,7 @@ def server(tmp_path, monkeypatch):
 def test_nearly_all_of_the_meta_base_is_measured_by_todays_code(shipped):
     known = snapshot_of(shipped.entries).datasets
     assert len(known) >= 420
-    assert sum(len(each.scores["accuracy"]) for each in known) >= 0.97 * 9 * len(known)
+    assert sum(len(each.scores["accuracy"]) for each in known) >= 0.97 * len(CATALOGUE) * len(known)
 
 
 def test_every_metric_has_both_models_trained_on_the_shipped_tables(shipped):
@@ -65,4 +66,5 @@ def test_a_first_start_ranks_the_example(server, shipped):
     answer = response.json()
     assert response.status_code == 201
     assert {ranked["algorithm"] for ranked in answer["ranking"]} == set(PAPER)
+    assert {ranked["algorithm"] for ranked in answer["beyond"]} == CATALOGUE.keys() - set(PAPER)
     assert answer["model"]["id"] in {model.id for model in shipped.models}

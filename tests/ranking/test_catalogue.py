@@ -11,7 +11,7 @@ from samo.errors import InputError
 from samo.metabase.entries import Score, snapshot_of
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import metric_scores
-from samo.ranking.training import regret_on, train_ranker
+from samo.ranking.training import regret_on, train_ranker, training_datasets
 from samo.tables.report import TableReport
 from tests.synthetic import TINY_SEARCH, make_entry, make_result
 
@@ -95,3 +95,12 @@ def test_new_candidates_change_no_arr_of_the_nine(snapshot):
     alone = metric_scores(snapshot_of([entry]).datasets[0], "arr1")
     beside = metric_scores(snapshot.datasets[0], "arr1")
     assert {name: beside[name] for name in PAPER} == pytest.approx(alone)
+
+
+def test_a_ranker_of_the_nine_learns_only_where_they_have_its_metric(snapshot):
+    first, *others = snapshot.datasets
+    losses = {name: first.scores["log_loss"][name] for name in NEW}
+    sparse = first.model_copy(update={"scores": first.scores | {"log_loss": losses}})
+    mixed = snapshot.with_datasets([sparse, *others])
+    assert training_datasets(mixed, "log_loss", PAPER) == others
+    assert len(training_datasets(mixed, "log_loss")) == len(snapshot.datasets)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import quote
 
 from pydantic import ValidationError
 
@@ -35,6 +36,7 @@ from samo.spreadsheet import inert
 _MARKER = "versions.json"
 _PATTERNS = (
     *(f"{table}.csv" for table in ("datasets", *KINDS, "scores")),
+    "scores/*.csv",
     "models/*.json",
     "snapshots/*.json.gz",
 )
@@ -100,7 +102,11 @@ def _files(metabase: Metabase) -> Iterator[tuple[str, bytes]]:
         values = {e.info.name: found for e in entries if (found := e.values(kind)) is not None}
         columns = ("name", *sorted(set().union(*values.values())))
         yield f"{kind}.csv", _csv(columns, ({"name": name} | row for name, row in values.items()))
-    yield "scores.csv", _csv(_SCORE_COLUMNS, _score_rows(entries))
+    by_candidate = defaultdict(list)
+    for row in _score_rows(entries):
+        by_candidate[quote(row["algorithm"], safe="")].append(row)
+    for name, rows in by_candidate.items():
+        yield f"scores/{name}.csv", _csv(_SCORE_COLUMNS, rows)
     snapshots = {}
     for model in metabase.models:
         snapshot = metabase.snapshots[model.snapshot_id]
@@ -198,12 +204,13 @@ def _measurements(
 
 def _scores(folder: Path) -> Iterator[tuple[str, Score]]:
     rows_of_result = defaultdict(list)
-    for row in _rows(folder, "scores"):
-        rows_of_result[row["name"], row["algorithm"]].append(row)
+    for path in (*folder.glob("scores.csv"), *sorted(folder.glob("scores/*.csv"))):
+        for row in _rows(path.parent, path.stem):
+            rows_of_result[row["name"], row["algorithm"]].append(row)
     for (name, _), rows in rows_of_result.items():
         folds = [{key: cell or None for key, cell in row.items()} for row in rows if row["fold"]]
         result = rows[0] | {"folds": folds, "reason": rows[0]["reason"] or None}
-        # Format 1 had only the nine, all of version 1.
+        # Format 1 had one file, with only the nine, all of version 1.
         yield name, Score(rows[0].get("version", "1"), CandidateResult.model_validate(result))
 
 

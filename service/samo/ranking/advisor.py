@@ -43,7 +43,7 @@ class Advisor:
                 f" this release makes ({Versions()}). Rebuild the meta-base and retrain."
             )
         self.model = model
-        datasets = usable_datasets(snapshot, model.plan.metric)
+        datasets = usable_datasets(snapshot, model.plan.metric, model.plan.candidates)
         self._parts = [_Part(datasets, plan, blueprint) for plan, blueprint in model.parts()]
         self._gate = ProbeGate(self._parts[0].fitted.describer) if model.plan.gated else None
         refitted = reference_merits(*(part.fitted for part in self._parts))

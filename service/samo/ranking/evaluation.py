@@ -50,7 +50,7 @@ def evaluate(
     whole_catalogue: bool = False,
 ) -> Evaluation:
     """Our rankers learn every candidate. By default they are judged on the nine alone."""
-    datasets = training_datasets(snapshot, metric)
+    datasets = training_datasets(snapshot, metric, () if whole_catalogue else PAPER)
     folds = outer_folds(datasets)
     plan = Plan(**dict(settings), metric=metric).over(datasets)
     plans = [plan, plan.without_probe()]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from samo.arrays import Floats
+from samo.catalogue.candidate import Algorithm
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import Cases
 from samo.ensemble.selection import Selection
@@ -34,9 +35,15 @@ class FittedEnsemble:
         return self.forecast(self.describer.known_cases(datasets))
 
 
-def usable_datasets(snapshot: Snapshot, metric: MetricName) -> list[KnownDataset]:
-    """Those on which at least two candidates can be compared."""
-    return [dataset for dataset in snapshot.datasets if len(metric_scores(dataset, metric)) >= 2]
+def usable_datasets(
+    snapshot: Snapshot, metric: MetricName, among: Sequence[Algorithm] = ()
+) -> list[KnownDataset]:
+    """Those on which at least two candidates can be compared; if given, two `among` these."""
+
+    def compared(dataset: KnownDataset) -> int:
+        return sum(name in among or not among for name in metric_scores(dataset, metric))
+
+    return [dataset for dataset in snapshot.datasets if compared(dataset) >= 2]
 
 
 def reference_merits(*parts: FittedEnsemble) -> Floats:

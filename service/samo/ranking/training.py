@@ -7,6 +7,7 @@ from importlib.metadata import packages_distributions, version
 import numpy as np
 
 from samo.arrays import Bools, Floats, Fold
+from samo.catalogue.candidate import Algorithm
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.judging import judge, regret_of_picks
@@ -32,7 +33,7 @@ _LIBRARIES = ("numpy", "scipy", "sklearn", "xgboost", "lightgbm")
 
 def train_ranker(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: None) -> Ranker:
     """`progress` hears the finished share between generations, and may raise to cancel."""
-    datasets = training_datasets(snapshot, plan.metric)
+    datasets = training_datasets(snapshot, plan.metric, plan.candidates)
     last = OUTER_FOLDS / (OUTER_FOLDS + 1)
     record = _held_out(datasets, plan, lambda done: progress(done * last))
     parts, fitted = plan.parts(), list[FittedEnsemble]()
@@ -64,19 +65,21 @@ def regret_on(
 
     It is counted from the best of `beside`'s candidates, so that the two plans compare.
     """
-    datasets = training_datasets(snapshot, model.plan.metric)
+    datasets = training_datasets(snapshot, model.plan.metric, model.plan.candidates)
     same = model.snapshot_id == snapshot.id
     record = model.held_out if same else _held_out(datasets, model.plan, progress)
     theirs, ours = (np.nanmax(plan_utilities(datasets, p), axis=1) for p in (beside, model.plan))
-    return record.mean_regret + float((theirs - ours)[real_ones(datasets)].mean())
+    return record.mean_regret + float(np.nanmean((theirs - ours)[real_ones(datasets)]))
 
 
 def real_ones(datasets: Sequence[KnownDataset]) -> Bools:
     return np.array([not dataset.is_noise for dataset in datasets])
 
 
-def training_datasets(snapshot: Snapshot, metric: MetricName) -> list[KnownDataset]:
-    datasets = usable_datasets(snapshot, metric)
+def training_datasets(
+    snapshot: Snapshot, metric: MetricName, among: Sequence[Algorithm] = ()
+) -> list[KnownDataset]:
+    datasets = usable_datasets(snapshot, metric, among)
     families = len({dataset.family for dataset in datasets})
     if len(datasets) < MIN_DATASETS or families < _MIN_FAMILIES:
         raise InputError(
