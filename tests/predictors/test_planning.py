@@ -34,7 +34,7 @@ def test_the_default_budget_grows_more_slowly_than_the_table():
 
 
 @pytest.mark.parametrize(
-    ("rows", "seconds", "folds"), [(200, 0.01, 10), (5000, 0.2, 5), (1_000_000, 10, 1)]
+    ("rows", "seconds", "folds"), [(200, 0.008, 10), (5000, 0.2, 5), (1_000_000, 10, 1)]
 )
 def test_small_tables_repeat_their_folds_and_large_ones_hold_out_once(rows, seconds, folds):
     ordered = [Prospect(name, name, 1, seconds) for name in "abcdef"]

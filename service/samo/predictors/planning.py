@@ -68,11 +68,11 @@ _LAVISH = (
 
 
 def default_budget(shape: Shape) -> float:
-    """Expected CPU seconds: 0.6 up to 1,000 rows, 4 at 10,000, and 50 at a million."""
+    """Expected CPU seconds: 0.6 up to 1,000 rows, 4 at 10,000, and 38 at a million."""
     # Wide tables and many classes cost every learner more, and get part of that back.
     heft = max(1, shape.width / 50) ** 0.3 * max(1, shape.classes / 5) ** 0.3
     thousands = max(shape.rows / 1000, 1)
-    return float(heft * min(0.6 * thousands**0.83, 4 * (thousands / 10) ** 0.55))
+    return float(heft * min(0.6 * thousands**0.83, 4 * (thousands / 10) ** 0.49))
 
 
 def order(prospects: Sequence[Prospect], budget: float) -> list[Prospect]:
