@@ -38,7 +38,8 @@ def _start_blank(fields: dict[str, Any]) -> None:
 def _repeat_lists(operation: dict[str, Any], schemas: dict[str, Any]) -> None:
     """Left alone, the viewer would join the items of an upload's list with commas."""
     if form := operation.get("requestBody", {}).get("content", {}).get("multipart/form-data"):
-        fields = schemas[form["schema"]["$ref"].rpartition("/")[2]]["properties"]
+        named = form["schema"].get("$ref", "").rpartition("/")[2]
+        fields = schemas.get(named, form["schema"])["properties"]
         form["encoding"] = {
             name: {"style": "form", "explode": True}
             for name, field in fields.items()
