@@ -52,8 +52,10 @@ def test_every_documented_answer_is_typed_and_every_error_a_problem(client):
                 if status[0] != "2":
                     assert list(response["content"]) == ["application/problem+json"]
                 elif status != "204":
-                    [(kind, content)] = response["content"].items()
-                    assert kind.startswith("text/") or "$ref" in content["schema"]
+                    assert response["content"]
+                    for kind, content in response["content"].items():
+                        is_file = kind.startswith("text/") or kind == "application/octet-stream"
+                        assert is_file or "$ref" in content["schema"]
 
 
 def test_an_exposed_server_with_no_model_says_so(empty_service):

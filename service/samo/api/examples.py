@@ -16,13 +16,13 @@ def add_examples(app: FastAPI) -> None:
 
     def with_examples() -> dict[str, Any]:
         document, recorded = generate(), json.loads(RECORDED.read_bytes())
+        for schema in document["components"]["schemas"].values():
+            if "file" in schema.get("required", ()):
+                _start_blank(schema["properties"])
         for operations in document["paths"].values():
             for operation in operations.values():
                 _illustrate(operation, recorded)
                 _repeat_lists(operation, document["components"]["schemas"])
-        for schema in document["components"]["schemas"].values():
-            if "file" in schema.get("required", ()):
-                _start_blank(schema["properties"])
         return document
 
     app.openapi = with_examples  # type: ignore[method-assign]
@@ -31,7 +31,11 @@ def add_examples(app: FastAPI) -> None:
 def _start_blank(fields: dict[str, Any]) -> None:
     """Left alone, the viewer would fill in an upload's optional fields with the word "string"."""
     for field in fields.values():
-        if {"type": "null"} in field.get("anyOf", ()):
+        if {"type": "null"} not in field.get("anyOf", ()):
+            continue
+        if "items" in field["anyOf"][0]:  # it cannot draw a list that may be null
+            field |= {"type": "array", "items": field.pop("anyOf")[0]["items"], "default": []}
+        else:
             field["examples"] = [""]
 
 

@@ -67,7 +67,10 @@ class TableForm(ReadOptions, frozen=True):
 
 
 class RecommendationForm(VerifyOptions, Question, SplitOptions, TableForm, frozen=True):
-    pass
+    @field_validator("candidates", mode="before")
+    @classmethod
+    def _unless_blank(cls, names: object) -> object:
+        return None if names in ([], [""], "") else names
 
 
 class VerificationForm(VerifyOptions, frozen=True, extra="forbid"):
