@@ -46,8 +46,9 @@ def report(arguments: argparse.Namespace) -> None:
     from benchmarks.automl.report import print_coverage, print_each, print_summary
 
     work, out = arguments.work, arguments.out
-    tables = results.tables_of(work or results.STORED)
-    folders = [*filter(None, (results.STORED, work and work / "results", out))]
+    tables = results.tables_of(work or results.stored(arguments.regression))
+    stored = results.stored(results.is_regression(tables))
+    folders = [*filter(None, (stored, work and work / "results", out))]
     found = results.read(*folders)
     found = {name: own for name, own in found.items() if own.index.isin(tables.index).any()}
     if arguments.against not in found:
@@ -66,8 +67,9 @@ def main() -> None:
 
     command = commands.add_parser("draw", help="choose the tables and write their splits")
     command.set_defaults(command=draw)
-    for folder in ("work", "corpus", "text"):
+    for folder in ("work", "corpus"):
         command.add_argument(folder, type=Path)
+    command.add_argument("text", type=Path, nargs="?", help="leave it out for regression")
     command.add_argument("--families", choices=["set-aside", "design"], default="set-aside")
 
     command = commands.add_parser("run", help="measure a contender on the splits")
@@ -83,6 +85,7 @@ def main() -> None:
     command.add_argument("work", type=Path, nargs="?", help="without it, the stored results")
     command.add_argument("--out", type=Path, help="a further folder of results")
     command.add_argument("--against", default="autogluon", metavar="CONTENDER")
+    command.add_argument("--regression", action="store_true", help="its stored results")
     command.add_argument("--each", action="store_true", help="also list every table")
 
     arguments = parser.parse_args()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.automl.tasks import TARGET, Task
+from benchmarks.automl.tasks import REGRESSION, TARGET, Task
 
 AUTOGLUON_SECONDS = 120
 FLAML_SECONDS = 10
@@ -19,7 +19,8 @@ CATBOOST_SECONDS = 60
 
 @dataclass(frozen=True)
 class Fitted:
-    probabilities: Callable[[pd.DataFrame], Any]
+    answer: Callable[[pd.DataFrame], Any]
+    """Probabilities for classes, and values for regression."""
     note: str = ""
     interval: Callable[[], Any] | None = None
     """Its own 90% interval for the metric on new rows."""
@@ -39,11 +40,12 @@ def autogluon(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
         num_gpus=0,
     )
 
-    def probabilities(X: pd.DataFrame) -> pd.DataFrame:
+    def answer(X: pd.DataFrame) -> pd.DataFrame:
         with folder:
-            return predictor.predict_proba(_strings_as(object, X)).sort_index(axis=1)
+            answers = _answering(predictor, task)(_strings_as(object, X))
+            return answers if task is REGRESSION else answers.sort_index(axis=1)
 
-    return Fitted(probabilities, " ".join(predictor.model_names()))
+    return Fitted(answer, " ".join(predictor.model_names()))
 
 
 def flaml(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
@@ -53,39 +55,44 @@ def flaml(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
         return _strings_as(object, _numbered(X))
 
     model = AutoML(metric=task.metric, time_budget=FLAML_SECONDS, n_jobs=1, seed=0, verbose=0)
-    model.fit(prepared(X), y, task="classification")
-    return Fitted(lambda X: model.predict_proba(prepared(X)), model.best_estimator)
+    model.fit(prepared(X), y, task="regression" if task is REGRESSION else "classification")
+    return Fitted(lambda X: _answering(model, task)(prepared(X)), model.best_estimator)
 
 
 def lightgbm(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
-    from lightgbm import LGBMClassifier
+    from lightgbm import LGBMClassifier, LGBMRegressor
 
     def prepared(X: pd.DataFrame) -> pd.DataFrame:
         return _strings_as("category", _numbered(X))
 
-    model = LGBMClassifier(n_jobs=1, verbose=-1).fit(prepared(X), y)
-    return Fitted(lambda X: model.predict_proba(prepared(X)))
+    kind = LGBMRegressor if task is REGRESSION else LGBMClassifier
+    model = kind(n_jobs=1, verbose=-1).fit(prepared(X), y)
+    return Fitted(lambda X: _answering(model, task)(prepared(X)))
 
 
 def catboost(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
-    from catboost import CatBoostClassifier
+    from catboost import CatBoostClassifier, CatBoostRegressor
 
     def prepared(X: pd.DataFrame) -> pd.DataFrame:
         return _strings_as(object, X.fillna(dict.fromkeys(_strings(X), "")))
 
-    model = CatBoostClassifier(thread_count=1, verbose=False, allow_writing_files=False)
+    kind = CatBoostRegressor if task is REGRESSION else CatBoostClassifier
+    model = kind(thread_count=1, verbose=False, allow_writing_files=False)
     pace = _Pace()
     model.fit(prepared(X), y, cat_features=_strings(X), callbacks=[pace])
     if pace.too_slow:
         raise TimeoutError(f"on course for more than {CATBOOST_SECONDS} s")
-    return Fitted(lambda X: model.predict_proba(prepared(X), thread_count=1))
+    return Fitted(lambda X: _answering(model, task)(prepared(X), thread_count=1))
 
 
 def samo(X: pd.DataFrame, y: pd.Series, task: Task, **arguments: Any) -> Fitted:
-    from samo import SamoClassifier
+    import samo
 
-    model = SamoClassifier(metric=task.metric, **arguments).fit(X, y)
-    return Fitted(model.predict_proba, model.algorithm_, lambda: model.report_.estimate.interval)
+    kind = samo.SamoRegressor if task is REGRESSION else samo.SamoClassifier
+    model = kind(metric=task.metric, **arguments).fit(X, y)
+    return Fitted(
+        _answering(model, task), model.algorithm_, lambda: model.report_.estimate.interval
+    )
 
 
 CONTENDERS: dict[str, Callable[..., Fitted]] = {
@@ -112,6 +119,10 @@ class _Pace:
         allowed = CATBOOST_SECONDS * max(progress.iteration, 100) / 1000
         self.too_slow = time.process_time() - self.start > allowed
         return not self.too_slow
+
+
+def _answering(model: Any, task: Task) -> Callable[..., Any]:
+    return model.predict if task is REGRESSION else model.predict_proba
 
 
 def _strings(X: pd.DataFrame) -> list[str]:

@@ -4,26 +4,28 @@ import numpy as np
 import pandas as pd
 from scipy.stats import bootstrap, gmean
 
+from benchmarks.automl.results import is_regression
 from benchmarks.quality import print_table
 
-# Keeps a table that everyone solves from deciding the mean.
+# Keeps a table that everyone solves from deciding the mean. RMSE has units, and gets none.
 LOSS_OFFSET = 0.005
 HEADER = ["", "Tables", "Failed", "Loss", "On large tables", "On text tables", "Wins", "CPU time"]
 
 
-def ratios(own: pd.DataFrame, baseline: pd.DataFrame) -> pd.DataFrame:
+def ratios(own: pd.DataFrame, baseline: pd.DataFrame, offset: float = LOSS_OFFSET) -> pd.DataFrame:
     """On the tables that both finished."""
 
     def seconds(results: pd.DataFrame) -> pd.Series:
         return results.fit_seconds + results.predict_seconds
 
-    loss = (own.loss + LOSS_OFFSET) / (baseline.loss + LOSS_OFFSET)
+    loss = (own.loss + offset) / (baseline.loss + offset)
     return pd.DataFrame({"loss": loss, "time": seconds(own) / seconds(baseline)}).dropna()
 
 
 def outline(own: pd.DataFrame, baseline: pd.DataFrame, tables: pd.DataFrame) -> list[str]:
     own = own[own.index.isin(tables.index)]
-    compared = ratios(own, baseline).join(tables, how="inner")
+    offset = 0 if is_regression(tables) else LOSS_OFFSET
+    compared = ratios(own, baseline, offset).join(tables, how="inner")
 
     def subset(name: str) -> str:
         losses = compared.loss[compared[name]]

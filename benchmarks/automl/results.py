@@ -11,6 +11,14 @@ INTERVALS = "intervals"
 INTERVAL_COLUMNS = ["table", "loss", "low", "high"]
 
 
+def stored(regression: bool) -> Path:
+    return STORED / "regression" if regression else STORED
+
+
+def is_regression(tables: pd.DataFrame) -> bool:
+    return not tables.classes.any()
+
+
 def append(folder: Path, contender: str, row: dict, columns: list[str] = COLUMNS) -> None:
     """A row with no loss is a failure, and its note says why."""
     folder.mkdir(parents=True, exist_ok=True)

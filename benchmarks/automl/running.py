@@ -18,15 +18,17 @@ from benchmarks.automl.tasks import TARGET, split, task_of
 def run(contender: str, work: Path, tables: list[str], out: Path) -> None:
     done = results.read(out).get(contender, pd.DataFrame()).index
     fits = {table: CONTENDERS[contender] for table in tables if table not in done}
+    regression = results.is_regression(results.tables_of(work))
     if contender == "samo_equal_time":
-        allowed = results.read(results.STORED, work / "results", out)["autogluon"].dropna()
+        stored = results.stored(regression)
+        allowed = results.read(stored, work / "results", out)["autogluon"].dropna()
         fits = {
             table: partial(fit, seconds=float(allowed.fit_seconds[table]))
             for table, fit in fits.items()
             if table in allowed.index
         }
     if fits:
-        _warm_up(CONTENDERS[contender])
+        _warm_up(CONTENDERS[contender], regression)
     for table, fit in fits.items():
         train, test = (
             pd.read_parquet(work / "splits" / f"{table}.{part}.parquet")
@@ -51,24 +53,24 @@ def measure(fit: Callable[..., Fitted], train: pd.DataFrame, test: pd.DataFrame)
     start = cpu_seconds()
     fitted = fit(X, train[TARGET], task)
     fit_end = cpu_seconds()
-    probabilities = fitted.probabilities(unseen)
+    answers = fitted.answer(unseen)
     end = cpu_seconds()
     foreseen = {}
     if fitted.interval and (ends := fitted.interval()):
         low, high = sorted(1 - end if task.metric == "roc_auc" else end for end in ends)
         foreseen = {"low": low, "high": high}
     return foreseen | {
-        "loss": task.loss(test[TARGET], np.asarray(probabilities, dtype=float)),
+        "loss": task.loss(test[TARGET], np.asarray(answers, dtype=float)),
         "fit_seconds": fit_end - start,
         "predict_seconds": end - fit_end,
         "note": fitted.note,
     }
 
 
-def _warm_up(fit: Callable[..., Fitted]) -> None:
+def _warm_up(fit: Callable[..., Fitted], regression: bool) -> None:
     """Imports and first calls are paid for here, on a made-up table of each task."""
     generator = np.random.default_rng(0)
-    for classes in (2, 3):
+    for classes in (100,) if regression else (2, 3):
         y = generator.integers(classes, size=150)
         table = pd.DataFrame(
             {
@@ -77,4 +79,4 @@ def _warm_up(fit: Callable[..., Fitted]) -> None:
                 TARGET: y,
             }
         )
-        measure(fit, *(part.reset_index(drop=True) for part in split(table)))
+        measure(fit, *(part.reset_index(drop=True) for part in split(table, regression)))
