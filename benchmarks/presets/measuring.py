@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.automl.tasks import TARGET
+from samo.arrays import is_amounts
 from samo.catalogue.candidate import Candidate
+from samo.evaluation.validation import stops_early
+from samo.tables.amounts import strata_of
 from samo.tables.inputs import Inputs
 from samo.tasks.classification import stratified_folds
 
@@ -21,32 +24,36 @@ class Split:
         train, test = (pd.read_parquet(splits / f"{name}.{p}.parquet") for p in ("train", "test"))
         table = pd.concat([train, test.head(MOST_TEST_ROWS)], ignore_index=True)
         self.name, self.labels = name, table.pop(TARGET).to_numpy()
+        self.regression = is_amounts(self.labels)
         self.inputs = _inputs(table, text_columns)
         self.test = np.arange(len(train), len(table))
-        folds = list(stratified_folds(self.labels[: len(train)]))
+        known = self.labels[: len(train)]
+        folds = stratified_folds(strata_of(known) if self.regression else known)
         self.folds = folds[: 5 if len(train) < 500 else 3 if len(train) < 2000 else 2]
         self.held = np.concatenate([held for _, held in self.folds])
 
 
 def measure(split: Split, preset: Candidate, store: Path) -> dict[str, np.ndarray]:
-    """Out-of-fold and test probabilities, and the CPU seconds that five folds would take."""
+    """Out-of-fold and test predictions, and the CPU seconds that five folds would take."""
     path = store / f"{split.name}.{preset.fingerprint}.npz"
     if not path.exists():
         X, y = split.inputs, split.labels
-        held_chances, test_chances, seconds = [], [], []
+        held_answers, test_answers, seconds = [], [], []
         for train, held in split.folds:
             started = time.process_time()
             encoder, model = preset.encoder(), preset.estimator()
             rows = encoder.fit_transform(X[train], y[train])
             held_rows = encoder.transform(X[held])
-            model.fit(rows, y[train], X_val=held_rows, y_val=y[held])
-            held_chances.append(model.predict_proba(held_rows))
+            watched = {"X_val": held_rows, "y_val": y[held]} if stops_early(model) else {}
+            model.fit(rows, y[train], **watched)
+            answer = model.predict if split.regression else model.predict_proba
+            held_answers.append(answer(held_rows))
             seconds.append(time.process_time() - started)
-            test_chances.append(model.predict_proba(encoder.transform(X[split.test])))
+            test_answers.append(answer(encoder.transform(X[split.test])))
         np.savez(
             path,
-            held=np.vstack(held_chances),
-            test=np.mean(test_chances, axis=0),
+            held=np.concatenate(held_answers),
+            test=np.mean(test_answers, axis=0),
             seconds=5 * np.median(seconds),
         )
     return dict(np.load(path))

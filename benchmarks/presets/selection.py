@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize_scalar
 
-from benchmarks.automl.tasks import task_of
+from benchmarks.automl.tasks import REGRESSION, task_of
 from benchmarks.presets.measuring import Split
-from samo.catalogue.learner import softmax
+from samo.catalogue.rows import softmax
 
 BLEND_ROUNDS = 12
 LOSS_FLOOR = 0.005
@@ -45,11 +45,26 @@ class Outcomes:
         return sum(float(self.measured[name]["seconds"]) for name in names)
 
 
+class AmountOutcomes(Outcomes):
+    def __post_init__(self) -> None:
+        self.labels = self.split.labels[self.split.test]
+
+    def loss(self, names: list[str]) -> float:
+        truth, picks = self.split.labels[self.split.held], []
+        misses = np.array([self.measured[name]["held"] - truth for name in names])
+        for _ in range(BLEND_ROUNDS):
+            picks.append(np.square(misses + misses[picks].sum(axis=0)).sum(axis=1).argmin())
+        blend = np.mean([self.measured[names[pick]]["test"] for pick in picks], axis=0)
+        return REGRESSION.loss(self.labels, blend)
+
+
 def select(tables: list[Outcomes], baseline: np.ndarray, steps: int) -> pd.DataFrame:
     """A row for each preset. Losses are geometric means of the ratios to `baseline`."""
 
+    floor = 0 if tables[0].split.regression else LOSS_FLOOR
+
     def judge(names: list[str]) -> tuple[float, float]:
-        losses = np.array([table.loss(names) for table in tables]) / (baseline + LOSS_FLOOR)
+        losses = np.array([table.loss(names) for table in tables]) / (baseline + floor)
         return _mean(losses), _mean([table.seconds(names) for table in tables])
 
     rows = {name: {} for name in tables[0].measured}

@@ -1,4 +1,4 @@
-"""Ranks classifiers for a table, and trains only those worth training."""
+"""Ranks models for a table, and trains only those worth training."""
 
 import sys
 import warnings
@@ -10,10 +10,18 @@ from samo.migrations.modules import FormerModules
 if TYPE_CHECKING:
     from samo import fusion
     from samo.library.client import Client
-    from samo.library.estimators import SamoClassifier
+    from samo.library.estimators import SamoClassifier, SamoRegressor
     from samo.library.functions import load, meta_features, recommend
 
-__all__ = ["Client", "SamoClassifier", "fusion", "load", "meta_features", "recommend"]
+__all__ = [
+    "Client",
+    "SamoClassifier",
+    "SamoRegressor",
+    "fusion",
+    "load",
+    "meta_features",
+    "recommend",
+]
 
 sys.meta_path.append(FormerModules())
 
@@ -24,7 +32,9 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "fusion":
         return import_module("samo.fusion")
-    home = {"Client": "client", "SamoClassifier": "estimators"}.get(name, "functions")
+    home = (
+        "estimators" if name.startswith("Samo") else "client" if name == "Client" else "functions"
+    )
     with warnings.catch_warnings():  # libraries add filters as they load
         globals()[name] = getattr(import_module(f"samo.library.{home}"), name)
     return globals()[name]

@@ -1,5 +1,7 @@
 """Short names for the array types used throughout."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,3 +11,10 @@ Bools = NDArray[np.bool_]
 
 Fold = tuple[Ints, Ints]
 """The training rows, and the test rows."""
+
+Target = NDArray[Any]
+"""What models learn: the positions of classes as integers, or amounts as floats."""
+
+
+def is_amounts(target: Target) -> bool:
+    return bool(target.dtype.kind == "f")

@@ -6,29 +6,31 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from samo.catalogue.candidate import Candidate
 from samo.catalogue.registry import find_candidate
 from samo.catalogue.rules import Tilted
 from samo.evaluation.validation import run_fold
-from samo.predictors.portable import PortablePipeline
+from samo.predictors.portable import PortablePipeline, PortableRegression
+from samo.tables.options import TaskName
 from samo.tables.reading import read_table
-from samo.tasks.classification import quality
 from samo.tasks.folds import read_split
 from samo.tasks.metrics import METRICS, parse_metric
 from samo.tasks.options import SplitOptions
+from samo.tasks.registry import TASKS
 from samo.tasks.task import Stakes
 
 __all__ = ["Tilted", "cross_validate", "encoder_of", "estimator_of", "train"]
 
 
-def encoder_of(candidate: str) -> Any:
-    return find_candidate(candidate).encoder()
+def encoder_of(candidate: str, task: TaskName = "classification") -> Any:
+    return find_candidate(candidate, task).encoder()
 
 
-def estimator_of(candidate: str) -> Any:
-    return find_candidate(candidate).estimator()
+def estimator_of(candidate: str, task: TaskName = "classification") -> Any:
+    return find_candidate(candidate, task).estimator()
 
 
 def cross_validate(
@@ -36,22 +38,28 @@ def cross_validate(
 ) -> float:
     """The mean score on the folds of a verification with these options."""
     table = read_split(path, SplitOptions(**options))
-    candidate = Candidate("", "", partial(clone, estimator), partial(clone, encoder))
     data, name = table.dataset, METRICS[parse_metric(metric)].measured_as
-    scores = []
+    candidate = Candidate(
+        "", "", partial(clone, estimator), partial(clone, encoder), task=data.task
+    )
+    scores, measure = [], TASKS[data.task].measure
     for fold in table.folds:
-        said = run_fold(candidate, data.inputs, data.labels, fold).prediction
-        scores.append(quality(data.labels[fold[1]], said, Stakes.of(data), [name])[name])
+        said = run_fold(candidate, data.inputs, data.target, fold).prediction
+        scores.append(measure(data.target[fold[1]], said, Stakes.of(data), [name])[name])
     return float(np.nanmean(scores))
 
 
 def train(
     encoder: BaseEstimator, estimator: BaseEstimator, path: Path | str, **options: Any
-) -> PortablePipeline:
+) -> Pipeline:
     """A pipeline fitted on every row, which reads new rows as the file was read."""
     table = read_table(Path(path), SplitOptions(**options).reading())
-    labels = np.array(table.schema.labels)[table.dataset.labels]
-    pipeline = PortablePipeline([("prepare", clone(encoder)), ("classify", clone(estimator))])
+    pipeline: Pipeline
+    if (target := table.dataset.amounts) is None:
+        target = np.array(table.schema.labels)[table.dataset.labels]
+        pipeline = PortablePipeline([("prepare", clone(encoder)), ("classify", clone(estimator))])
+    else:
+        pipeline = PortableRegression([("prepare", clone(encoder)), ("regress", clone(estimator))])
     reader = FunctionTransformer(table.schema.transform, kw_args={"strict": True})
-    pipeline.fit(table.dataset.inputs, labels).steps.insert(0, ("read", reader))
+    pipeline.fit(table.dataset.inputs, target).steps.insert(0, ("read", reader))
     return pipeline

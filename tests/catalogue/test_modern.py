@@ -6,9 +6,9 @@ import skops.io
 from sklearn.base import clone
 from sklearn.metrics import log_loss
 
-from samo.catalogue.learner import Rows
 from samo.catalogue.modern import MODERN
 from samo.catalogue.network import _forward, _Weights
+from samo.catalogue.rows import Rows
 from samo.tables.inputs import Inputs
 
 each_candidate = pytest.mark.parametrize("candidate", MODERN, ids=lambda each: each.name)

@@ -70,7 +70,9 @@ router = APIRouter(tags=["predictors"])
     openapi_extra=_DOCUMENTED,
 )
 async def predict(id: str, request: Request) -> Response:
-    """A class and the probabilities for each row. Columns go by name. Nothing is kept."""
+    """For each row a class and probabilities, or an amount and its interval.
+
+    Columns go by name. Nothing is kept."""
     # Without dependencies, whose resolving would be a large part of one row's time.
     host: Host = request.state.server.host
     whose, form = (id, request.state.caller.key_id), _format_of(request)

@@ -15,7 +15,7 @@ from samo.api.problems import documented
 from samo.api.records import UNKNOWN_ID
 from samo.app.answers import Question
 from samo.app.trainer import FitRequest
-from samo.catalogue.registry import CATALOGUE, Algorithms
+from samo.catalogue.registry import Algorithms
 from samo.predictors.options import FitOptions
 from samo.store.paging import Page, PageQuery
 from samo.store.summaries import StoredPredictor
@@ -27,7 +27,7 @@ router = APIRouter(prefix="/v1/predictors", tags=["predictors"])
 
 
 class PredictorForm(FitOptions, Question, SplitOptions, TableForm, frozen=True):
-    candidates: Algorithms = Field(default=tuple(CATALOGUE), description="Blend only among these")
+    candidates: Algorithms = Field(default=("all",), description="Blend only among these")
     test: UploadFile | None = Field(default=None, description="Labelled rows to score it on")
 
     @field_validator("test")

@@ -22,7 +22,7 @@ class ActiveRankers:
         self._serving: dict[_Slot, ServingRanker] = {}
         self._standing_by: dict[_Slot, ServingRanker] = {}
         self._locks: defaultdict[_Slot, threading.Lock] = defaultdict(threading.Lock)
-        self._snapshot = lru_cache(maxsize=1)(self._load_snapshot)
+        self._snapshot = lru_cache(maxsize=2)(self._load_snapshot)
 
     def get(self, metric: MetricName, probe: bool) -> ServingRanker:
         slot = (metric, probe)

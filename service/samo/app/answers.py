@@ -1,18 +1,21 @@
 """What callers ask about a table, and how a profile and a model become the answer."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Self
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, computed_field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from samo.app import display, verdicts
-from samo.app.measuring import Measurements, Numbers, Profile
-from samo.catalogue.registry import Algorithms
+from samo.app.measuring import Measurements, Needs, Numbers, Profile
+from samo.catalogue.candidate import Algorithm
+from samo.catalogue.registry import CATALOGUES, Algorithms, expanded, find_candidate
 from samo.ensemble.selection import RecipeName
-from samo.errors import UnavailableError
+from samo.errors import InputError, UnavailableError
 from samo.metabase.entries import KINDS, Kind
 from samo.metabase.ranker import HeldOutRecord, Ranker
 from samo.metabase.snapshot import Snapshot, Values
@@ -21,16 +24,19 @@ from samo.profiling.metafeatures.names import at_size
 from samo.ranking.advice import Advice
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
+from samo.tables.options import ReadOptions, TaskName
 from samo.tables.report import TableReport
 from samo.tables.wording import quoted
 from samo.tasks.fields import AnyMetric
-from samo.tasks.metrics import METRICS, MetricName, label_of
+from samo.tasks.metrics import MEASURED, METRICS, MetricName, label_of, metrics_of
 from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from samo.ranking.advisor import Advisor
+
+Options = TypeVar("Options", bound=ReadOptions)
 
 _DRIFTED = Notice(
     code="model_drifted",
@@ -45,12 +51,14 @@ _PROBE_SKIPPED = Notice(
 
 
 class Question(BaseModel, frozen=True, extra="forbid"):
-    metric: AnyMetric = "accuracy"
+    metric: AnyMetric | None = Field(
+        default=None, description="By default accuracy, or for regression rmse"
+    )
     probe: bool = Field(default=True, description="Also try quick models on a small sample")
     candidates: Algorithms | None = Field(
         default=None,
         description="Rank only these; `paper` and `all` are groups. By default the nine are "
-        "ranked, and the others apart from them in `beyond`",
+        "ranked, and the other classifiers apart from them in `beyond`",
     )
     metric_as_typed: SkipJsonSchema[str] = ""
 
@@ -58,12 +66,37 @@ class Question(BaseModel, frozen=True, extra="forbid"):
     @classmethod
     def _keep_the_spelling(cls, fields: dict[str, Any]) -> dict[str, Any]:
         """Whoever asks for balanced accuracy should not be told about recall."""
-        typed = fields.get("metric_as_typed") or str(fields.get("metric", ""))
+        typed = fields.get("metric_as_typed") or str(fields.get("metric") or "")
         return fields | {"metric_as_typed": typed}
+
+    def applied_to(self, options: Options) -> Options:
+        """A metric of regression settles the task."""
+        if options.task is None and self.metric and METRICS[self.metric].task == "regression":
+            return options.model_copy(update={"task": "regression"})
+        return options
+
+    def metric_for(self, task: TaskName) -> MetricName:
+        if self.metric and METRICS[self.metric].task != task:
+            raise InputError(
+                f"The target was taken for {task}, and {self.metric} is a metric of "
+                f"{METRICS[self.metric].task}. Choose among {', '.join(metrics_of(task))}, or set "
+                f"`task` to {METRICS[self.metric].task}."
+            )
+        return self.metric or MEASURED[task][0]
+
+    def names_for(self, task: TaskName) -> tuple[Algorithm, ...] | None:
+        """The candidates, with the groups spelt out. A Python caller's own are among them."""
+        names = self.candidates and expanded(self.candidates, task)
+        for name in names or ():
+            if any(name in catalogue for catalogue in CATALOGUES.values()):
+                find_candidate(name, task)
+        return names
 
 
 class MetaFeatures(BaseModel, frozen=True):
-    meta_features: Values = Field(description="The 150 by name; null where undefined")
+    meta_features: Values = Field(
+        description="The 150 by name, and for regression the target's shape; null if undefined"
+    )
     dataset: TableReport
     warnings: list[Notice]
 
@@ -77,8 +110,9 @@ class MetaFeatures(BaseModel, frozen=True):
 
     def is_of(self, table: "MetaFeatures") -> bool:
         """No digest of a file is kept, but two tables hardly ever measure the same."""
-        same_classes = self.dataset.class_counts == table.dataset.class_counts
-        return same_classes and self.meta_features == table.meta_features
+        target = {"class_counts", "target_summary"}
+        ours, theirs = (each.dataset.model_dump(include=target) for each in (self, table))
+        return ours == theirs and self.meta_features == table.meta_features
 
 
 class AnsweringModel(BaseModel, frozen=True):
@@ -91,7 +125,7 @@ class AnsweringModel(BaseModel, frozen=True):
 class _Heading(BaseModel, frozen=True):
     id: str
     created_at: datetime
-    task: str = "classification"
+    task: TaskName = "classification"
     metric: MetricName
     metric_label: str = Field(
         default_factory=lambda fields: label_of(fields["metric"]), description="The metric in words"
@@ -167,16 +201,16 @@ class ServingRanker:
     def answer(self, question: Question, profile: Profile) -> Recommendation:
         features = _defined(profile.values["features"])
         probe = _defined(profile.values["probe"]) if "probe" in profile.values else None
-        advice = self.advisor.advise(features, probe, profile.report, question.candidates)
+        task, metric = profile.report.task, question.metric_for(profile.report.task)
+        advice = self.advisor.advise(features, probe, profile.report, question.names_for(task))
         skip = [_PROBE_SKIPPED] if question.probe and probe is None else []
         drift = [_DRIFTED] if self.advisor.drifted else []
         return Recommendation(
             id=new_id(),
             created_at=datetime.now(UTC),
-            metric=question.metric,
-            metric_label=label_of(
-                question.metric, question.metric_as_typed, profile.report.positive
-            ),
+            task=task,
+            metric=metric,
+            metric_label=label_of(metric, question.metric_as_typed, profile.report.positive),
             model=self.about,
             **dict(advice)
             | dict(MetaFeatures.of(profile))
@@ -184,8 +218,28 @@ class ServingRanker:
         )
 
 
-def no_model(metric: MetricName, probe: bool) -> UnavailableError:
-    return UnavailableError(
+def recommendation(
+    question: Question,
+    active: Callable[[MetricName, bool], ServingRanker],
+    profile: Callable[[Needs], Profile],
+) -> Recommendation:
+    """Which ranker answers is known only once the table has been read."""
+
+    @cache
+    def ranker(task: TaskName) -> ServingRanker:
+        question.names_for(task)  # so that a wrong one is refused before the work
+        return active(question.metric_for(task), question.probe)
+
+    measured = profile(lambda task, values: ranker(task).needs(values))
+    return ranker(measured.report.task).answer(question, measured)
+
+
+class NoRankerError(UnavailableError):
+    pass
+
+
+def no_model(metric: MetricName, probe: bool) -> NoRankerError:
+    return NoRankerError(
         f"There is no model yet for {metric} {'with' if probe else 'without'} the probe. "
         "Fill the meta-base with `samo metabase add`, then run `samo train`."
     )

@@ -17,7 +17,7 @@ from samo.app.measuring import Numbers, Source, Staged
 from samo.app.service import Service
 from samo.app.workers import background_pool
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.registry import CATALOGUE, Algorithms
+from samo.catalogue.registry import CATALOGUE, CATALOGUES, Algorithms, expanded
 from samo.errors import InputError, SamoError, TimeLimitError, UnavailableError, WorkerError
 from samo.evaluation.results import DIED, CandidateResult
 from samo.execution.backlog import Progress, Step, run_backlog
@@ -202,6 +202,7 @@ class _Benchmark:
                 file_digest=file_digest,
                 sample_digest=sample_digest,
                 table_digest=staged.table_digest,
+                task=staged.report.task,
             )
             entry = _saved(connection, info)
             with (self._folder / measuring.SAMPLE).open("rb") as sample:
@@ -209,7 +210,8 @@ class _Benchmark:
             return entry
 
     def _stale_parts(self, entry: Entry) -> list[Step]:
-        wanted, root = self._options.candidates or CATALOGUE, self._options.keep_predictions
+        task, root = entry.info.task, self._options.keep_predictions
+        wanted = expanded(self._options.candidates or "all", task)
         due = [name for name in entry.due_candidates() if name in wanted]
         keep = root and root / entry.info.sample_digest
         for result in entry.results().values():
@@ -225,7 +227,7 @@ class _Benchmark:
         ]
         scoring = [
             Step(
-                partial(measuring.score_staged, CATALOGUE[algorithm], self._folder, keep),
+                partial(measuring.score_staged, CATALOGUES[task][algorithm], self._folder, keep),
                 partial(self._scored, entry, algorithm),
                 self._options.seconds,
             )
@@ -254,7 +256,8 @@ class _Benchmark:
             result = CandidateResult(algorithm=algorithm, status="failed", reason=DIED)
         self._note(result)
         if result.status == "measured" or algorithm not in scored_before:
-            self._store(algorithm, Entry(info, scores={algorithm: Score.entering(result)}))
+            score = Score.entering(result, info.task).timed_as(entry.scores.get(algorithm))
+            self._store(algorithm, Entry(info, scores={algorithm: score}))
         self._step_done()
 
     def _note(self, result: CandidateResult) -> None:

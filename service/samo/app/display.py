@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
+from samo.tasks.metrics import METRICS, MetricName
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from samo.evaluation.standings import RaceRow
     from samo.ranking.advice import RankedAlgorithm
     from samo.store.verifications import Verification
+    from samo.tables.report import TableReport
 
 _PREDICTED = "#7566e0"
 _MEASURED = "#1f9d74"
@@ -26,8 +29,14 @@ def heading(answer: "MetaFeatures") -> str:
     used = sum(column.used for column in table.columns)
     return (
         f"{table.name}: {table.rows:,} rows, {used:,} of {len(table.columns):,} columns used, "
-        f"{table.classes:,} classes of {table.target}"
+        f"{aim(table)}"
     )
+
+
+def aim(table: "TableReport") -> str:
+    if table.task == "regression":
+        return f"regression on {table.target}"
+    return f"{table.classes:,} classes of {table.target}"
 
 
 def ranking(answer: "Recommendation") -> Rows:
@@ -36,7 +45,7 @@ def ranking(answer: "Recommendation") -> Rows:
     def cells(row: "RankedAlgorithm", ranked: bool) -> tuple[str, ...]:
         rank, chance = (str(row.rank), f"{row.probability_best:.0%}") if ranked else ("beyond", "-")
         return (
-            *(rank, row.algorithm, *_scored(row.expected_score, row.interval)),
+            *(rank, row.algorithm, *_scored(row.expected_score, row.interval, answer.metric)),
             *(chance, f"{row.expected_seconds:,.3f} s"),
         )
 
@@ -53,13 +62,21 @@ def ranking(answer: "Recommendation") -> Rows:
 
 def notes(answer: "Recommendation") -> list[str]:
     lines, record = [answer.verdict], answer.model.held_out
+    metric, regret = METRICS[answer.metric], f"{record.mean_regret:.3f}"
+    if metric.in_units:
+        regret = f"{record.mean_regret:.1%} of the baseline's error"
+        baseline = metric.shown(metric.unit(answer.dataset.target_summary))
+        centre = "median" if answer.metric == "mae" else "mean"
+        lines.append(f"Always answering the {centre} has an {metric.title} of {baseline}.")
+    if answer.task == "regression":
+        lines.append(f"Taken as regression. {answer.dataset.task_reason}")
     if similar := [f"{each.name} ({each.best_algorithm})" for each in answer.similar_datasets]:
         lines.append(f"Similar datasets, and what won there: {', '.join(similar)}.")
     if moved := [f"{each.meaning} (for {each.favours})" for each in answer.influences]:
         lines.append(f"What moved the ranking most: {'; '.join(moved)}.")
     lines.append(
         f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
-        f"trailed the best by {record.mean_regret:.3f} on average."
+        f"trailed the best by {regret} on average."
     )
     return lines + warnings(answer)
 
@@ -68,17 +85,18 @@ def warnings(answer: "MetaFeatures") -> list[str]:
     return [f"Warning: {each.message}" for each in answer.warnings]
 
 
-def standings(race: "Verification", metric: str) -> Rows:
+def standings(race: "Verification", answer: "Recommendation") -> Rows:
     def cells(rank: str, row: "RaceRow", remark: str = "") -> tuple[str, ...]:
         status = row.status.replace("_", " ") + remark
         if row.score is None or row.interval is None:
             return rank, row.algorithm, *"-----", status
         return (
-            *(rank, row.algorithm, *_scored(row.score, row.interval), f"{row.rows:,}"),
+            *(rank, row.algorithm, *_scored(row.score, row.interval, answer.metric)),
+            f"{row.rows:,}",
             *("sample" if row.sampled else str(row.folds), f"{row.seconds:,.3f} s", status),
         )
 
-    scores = f"measured {metric}", "95% interval"
+    scores = f"measured {answer.metric_label}", "95% interval"
     return [
         ("rank", "algorithm", *scores, "trained on", "folds", "fit time", "status"),
         *(cells(str(row.rank), row) for row in race.results),
@@ -96,8 +114,9 @@ def _predicted(answer: "Recommendation") -> list["RankedAlgorithm"]:
     return [*answer.ranking, *answer.beyond]
 
 
-def _scored(score: float, interval: tuple[float, float]) -> tuple[str, str]:
-    return f"{score:.3f}", "{:.3f} - {:.3f}".format(*interval)
+def _scored(score: float, interval: tuple[float, float], metric: MetricName) -> tuple[str, str]:
+    shown = METRICS[metric].shown
+    return shown(score), " - ".join(map(shown, interval))
 
 
 def as_text(answer: "Recommendation") -> str:
@@ -107,7 +126,7 @@ def as_text(answer: "Recommendation") -> str:
 
     lines = [heading(answer), *aligned(ranking(answer)), *notes(answer)]
     if race := answer.verification:
-        lines += ["", *aligned(standings(race, answer.metric_label)), *race_notes(race)]
+        lines += ["", *aligned(standings(race, answer)), *race_notes(race)]
     return "\n".join(lines)
 
 
@@ -117,7 +136,7 @@ def as_html(answer: "Recommendation") -> str:
     html = _html_section(ranking(answer), expected, _PREDICTED, notes(answer))
     if race := answer.verification:
         scores = [(row.score, row.interval) for row in race.rows]
-        table = standings(race, answer.metric_label)
+        table = standings(race, answer)
         html += _html_section(table, scores, _MEASURED, race_notes(race))
     # The classes keep MathJax from reading a $ in a name as the start of a formula.
     title = f"<p><b>{escape(heading(answer))}</b></p>"

@@ -101,7 +101,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
     from samo.metabase.scores import measured_candidates, score_table
     from samo.ranking.fitted import usable_datasets
 
-    datasets = usable_datasets(service.snapshot(), metric)
+    datasets = usable_datasets(service.snapshot(METRICS[metric].task), metric)
     if not datasets:
         return Overview(metric=metric, candidates=[], datasets=[])
     table = score_table(datasets, metric, measured_candidates(datasets))
@@ -122,7 +122,7 @@ def survey(service: Service, metric: MetricName) -> Overview:
                 name=dataset.name,
                 rows=dataset.features["nr_inst"],
                 columns=dataset.features["nr_attr"],
-                classes=dataset.features["nr_class"],
+                classes=dataset.features["nr_class"] if dataset.task == "classification" else 0,
                 winners=[names[at] for at in np.flatnonzero(won[row])],
                 best_score=scores[row, orders[row, 0]],
                 scores={

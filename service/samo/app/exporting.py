@@ -67,5 +67,7 @@ def pipeline_script(
         entry, options = history.entry_and_options(connection, entry_id, key_id)
     winner = entry.verification.winner if entry.verification else None
     named = options.model_copy(update={"target": options.target or entry.dataset.target})
+    if METRICS[entry.metric].task == "regression":
+        named = named.model_copy(update={"task": "regression"})
     algorithm = query.algorithm or winner or entry.top_algorithm
     return write_script(algorithm, METRICS[entry.metric].measured_as, named)

@@ -12,7 +12,7 @@ from samo.app.answers import Question, Recommendation
 from samo.app.dataset_files import name_of
 from samo.app.workers import background_pool
 from samo.catalogue.candidate import Candidate
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import chosen
 from samo.errors import InputError, UnavailableError
 from samo.execution.backlog import Progress
 from samo.execution.pool import Pool
@@ -60,6 +60,7 @@ def fit_file(
     from samo.tables.reading import read_table
     from samo.tasks.folds import split_table
 
+    options = question.applied_to(options)
     read = partial(read_table, path, limits=settings.limits, name=name or name_of(path))
     table = read(options.reading())
     split = split_table(table, options, read) if options.fold_column is not None else None
@@ -70,7 +71,7 @@ def fit_file(
         deadline = started + wish.seconds
         kept = min(_REPORTING[0] * wish.seconds + _REPORTING[1], wish.seconds / 2)
         wish = wish.model_copy(update={"seconds": wish.seconds - kept})
-    candidates = [CATALOGUE[name] for name in question.candidates or CATALOGUE]
+    candidates = chosen(question.candidates or "all", table.report.task)
     predictor, _ = fit_table(
         table,
         question,
@@ -107,6 +108,7 @@ def fit_table(
     from samo.predictors.brief import Brief
     from samo.predictors.fitting import fit
 
+    metric = METRICS[question.metric_for(table.report.task)].measured_as
     answer, notices = None, list(table.warnings)
     needed = _WORTH_RANKING + _LOADING_A_RANKER * ("samo.ranking.advisor" not in sys.modules)
     if wish.seconds is None or started + wish.seconds - time.monotonic() > needed:
@@ -117,7 +119,6 @@ def fit_table(
             notices.append(Notice(code="not_ranked", message=message))
     progress(_RANKED_SHARE)
     ranking = answer.ranking if answer else []
-    metric = METRICS[question.metric].measured_as
     brief = Brief(table, metric, candidates, ranking, wish, started, weights, split, notices)
     with nullcontext(pool) if pool else _own_pool(settings) as workers:
         predictor = fit(brief, workers, lambda done: progress(done + _RANKED_SHARE * (1 - done)))

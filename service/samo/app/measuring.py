@@ -15,8 +15,8 @@ from samo.evaluation.results import CandidateResult
 from samo.execution.scratch import get, put, scratch_folder
 from samo.metabase.entries import KINDS, Kind
 from samo.notices import Notice
-from samo.profiling.probe.names import SCOUTED
-from samo.tables.options import Limits, ReadOptions
+from samo.profiling.probe.names import ROSTERS
+from samo.tables.options import Limits, ReadOptions, TaskName
 from samo.tables.outline import Preview
 from samo.tables.report import TableReport
 from samo.tasks.options import SplitOptions
@@ -30,7 +30,7 @@ Numbers = dict[str, float]
 """Named values; NaN where undefined."""
 
 Measurements = dict[Kind, Numbers]
-Needs = Callable[[Measurements], tuple[Kind, ...]]
+Needs = Callable[[TaskName, Measurements], tuple[Kind, ...]]
 """The kinds of measurement that an answer needs, which may depend on those already made."""
 
 SAMPLE = "sample.npz"
@@ -78,13 +78,15 @@ class Staged:
     table_digest: str
 
 
-def features_alone(_: Measurements) -> tuple[Kind, ...]:
+def features_alone(*_: object) -> tuple[Kind, ...]:
     return ("features",)
 
 
-def gather(needs: Needs, measure: Callable[[list[Kind]], Measurements]) -> Measurements:
+def gather(
+    needs: Needs, task: TaskName, measure: Callable[[list[Kind]], Measurements]
+) -> Measurements:
     values: Measurements = {}
-    while missing := [kind for kind in needs(values) if kind not in values]:
+    while missing := [kind for kind in needs(task, values) if kind not in values]:
         values |= measure(missing)
     return values
 
@@ -92,7 +94,9 @@ def gather(needs: Needs, measure: Callable[[list[Kind]], Measurements]) -> Measu
 def profile_here(table: "Table", needs: Needs) -> Profile:
     """The whole pipeline in this process, for callers with one table and no warm workers."""
     _, canonical = _reduce(table.dataset)
-    values = gather(needs, lambda kinds: {kind: _measure(kind, canonical) for kind in kinds})
+    values = gather(
+        needs, table.report.task, lambda kinds: {k: _measure(k, canonical) for k in kinds}
+    )
     return Profile(table.report, table.warnings, values)
 
 
@@ -119,7 +123,7 @@ def stage_kept_sample(folder: Path) -> str:
     return canonical.digest()
 
 
-def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = SCOUTED) -> Numbers:
+def measure_staged(kind: Kind, folder: Path, scouts: Sequence[Algorithm] = ()) -> Numbers:
     """The probe's values come in parts when `scouts` are only some of them."""
     return _measure(kind, get(folder / "table"), scouts)
 
@@ -139,12 +143,13 @@ def check_folds(path: Path, options: SplitOptions, limits: Limits) -> None:
 
 
 def warm_up() -> None:
-    """A tiny request, which pays for every import and first call before a user has to."""
+    """A tiny request of each task, which pays for every import and first call up front."""
     rows = (f"{i % 2 * 3 + i % 7 / 10},{7 * i % 11},{'abc'[i % 3]},{i % 2}" for i in range(60))
     with scratch_folder() as scratch:
         path = Path(scratch, "warm-up.csv")
         path.write_text("\n".join(("a,b,c,target", *rows)))
-        profile_here(Source(path, path.name, ReadOptions(), Limits()).read(), lambda _: KINDS)
+        for options in (ReadOptions(), ReadOptions(target="a")):
+            profile_here(Source(path, path.name, options, Limits()).read(), lambda *_: KINDS)
 
 
 def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:
@@ -154,14 +159,18 @@ def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:
     return sample, canonical(sample)
 
 
-def _measure(kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = SCOUTED) -> Numbers:
+def _measure(kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = ()) -> Numbers:
     if kind == "features":
         from samo.profiling.metafeatures.extraction import extract
 
         return extract(table)
-    from samo.profiling.probe.running import run_probe
+    if table.amounts is None:
+        from samo.profiling.probe.running import run_probe
 
-    return run_probe(table, scouts)
+        return run_probe(table, scouts or ROSTERS["classification"].scouts)
+    from samo.profiling.probe import regression
+
+    return regression.run_probe(table, scouts or ROSTERS["regression"].scouts)
 
 
 def _stage(source: Source, folder: Path) -> tuple["Dataset", Staged]:

@@ -47,10 +47,14 @@ def as_csv(predictor: "Predictor", batches: "Iterable[Predictions]") -> Iterator
     import io
 
     labels = [harmless(label) for label in predictor.classes]
-    header = [["prediction", *(f"probability_{label}" for label in predictor.classes)]]
+    details = [f"probability_{label}" for label in predictor.classes] or ["lower", "upper"]
+    header = [["prediction", *details]]
     for batch in batches:
-        pairs = zip(batch.chosen.tolist(), batch.probabilities.tolist(), strict=True)
-        rows = ([labels[at], *(f"{share:.9g}" for share in shares)] for at, shares in pairs)
+        pairs = zip(batch.predicted.tolist(), batch.details.tolist(), strict=True)
+        if labels:
+            rows = [[labels[at], *(f"{share:.9g}" for share in shares)] for at, shares in pairs]
+        else:
+            rows = [[amount, *ends] for amount, ends in pairs]
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([*header, *rows])
         header = []

@@ -16,7 +16,7 @@ from samo.catalogue.candidate import Algorithm
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.metabase.entries import Kind
-from samo.profiling.probe.names import TEAMS
+from samo.profiling.probe.names import ROSTERS
 from samo.settings import Settings
 from samo.tables.options import ReadOptions
 from samo.tables.outline import Preview
@@ -24,11 +24,6 @@ from samo.tasks.options import SplitOptions
 
 _CACHE_BYTES = 32 * 2**20
 _CHUNK_BYTES = 2**20
-# The slowest first, so that the workers finish together.
-_PARTS: tuple[tuple[Kind, tuple[Algorithm, ...]], ...] = (
-    *(("probe", team) for team in TEAMS),
-    ("features", ()),
-)
 
 
 class Profiler:
@@ -70,7 +65,8 @@ class Profiler:
                 return self._measure(stage(), kinds, folder, key_id)
 
             staged: Staged = self._cache.get(reading) or stage()
-            return Profile(staged.report, staged.warnings, measuring.gather(needs, measure))
+            values = measuring.gather(needs, staged.report.task, measure)
+            return Profile(staged.report, staged.warnings, values)
 
     def preview(self, upload: BinaryIO, name: str, options: ReadOptions) -> Preview:
         with scratch_folder() as folder:
@@ -104,7 +100,12 @@ class Profiler:
         values = self._remembered(staged, kinds, key_id)
         missing: Measurements = {kind: {} for kind in kinds if kind not in values}
         submit = partial(self._pool.submit, measuring.measure_staged, seconds=self._seconds)
-        tasks = [(kind, submit(kind, folder, team)) for kind, team in _PARTS if kind in missing]
+        # The slowest first, so that the workers finish together.
+        parts: list[tuple[Kind, tuple[Algorithm, ...]]] = [
+            *(("probe", team) for team in ROSTERS[staged.report.task].teams),
+            ("features", ()),
+        ]
+        tasks = [(kind, submit(kind, folder, team)) for kind, team in parts if kind in missing]
         try:
             for kind, task in tasks:
                 missing[kind] |= result_of(task)

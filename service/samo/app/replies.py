@@ -46,8 +46,13 @@ class Rows(BaseModel, frozen=True, extra="forbid"):
 
 
 class Reply(BaseModel, frozen=True):
-    predictions: list[Cell] = Field(description="A class for each row, in their order")
-    probabilities: list[dict[str, float]] = Field(description="For each row, by class")
+    predictions: list[Cell] = Field(description="A class or an amount for each row, in their order")
+    probabilities: list[dict[str, float]] | None = Field(
+        description="For each row, by class. Null for regression"
+    )
+    intervals: list[tuple[float, float]] | None = Field(
+        default=None, description="For regression. Each holds the true amount 9 times in 10"
+    )
     warnings: list[Notice]
 
 
@@ -77,8 +82,8 @@ class Errand:
         """A small compressed file could otherwise fill the disk with its answer."""
         rows = 0
         for batch in batches:
-            rows += len(batch.chosen)
-            self.limits.enforce(rows=rows, columns=batch.probabilities.shape[1])
+            rows += len(batch.predicted)
+            self.limits.enforce(rows=rows, columns=batch.details.shape[1])
             yield batch
 
 
@@ -95,17 +100,19 @@ def _write(
     if form == "csv":
         return reply.writelines(as_csv(predictor, batches))
     warnings, comma = list(predictor.warnings), b""
-    with SpooledTemporaryFile(_SPOOLED_BYTES) as probabilities:
+    with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
         reply.write(b'{"predictions":[')
         for batch in batches:
             warnings += [Notice(code=each.code, message=each.message) for each in batch.warnings]
-            if len(batch.chosen):
-                shares = batch.probabilities.tolist()
-                named = [dict(zip(predictor.classes, row, strict=True)) for row in shares]
-                reply.write(comma + to_json(predictor.classes_[batch.chosen].tolist())[1:-1])
-                probabilities.write(comma + to_json(named)[1:-1])
+            if len(predicted := batch.predicted):
+                details = batch.details.tolist()
+                if predictor.classes:
+                    predicted = predictor.classes_[predicted]
+                    details = [dict(zip(predictor.classes, row, strict=True)) for row in details]
+                reply.write(comma + to_json(predicted.tolist())[1:-1])
+                spool.write(comma + to_json(details)[1:-1])
                 comma = b","
-        reply.write(b'],"probabilities":[')
-        probabilities.seek(0)
-        shutil.copyfileobj(probabilities, reply)
+        reply.write(b'],"probabilities":' + (b"[" if predictor.classes else b'null,"intervals":['))
+        spool.seek(0)
+        shutil.copyfileobj(spool, reply)
     return reply.writelines([b'],"warnings":', to_json(warnings), b"}"])

@@ -1,7 +1,7 @@
 """Trains new model versions, and promotes those that are no worse than the active ones."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -19,15 +19,19 @@ from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
 from samo.jobs import queue
 from samo.metabase.ranker import Plan, Ranker, TrainingSettings
-from samo.metabase.snapshot import Snapshot
+from samo.metabase.snapshot import MIN_DATASETS, Snapshot
 from samo.store import rankers
 from samo.store.identity import new_id
+from samo.tables.options import TaskName
 from samo.tasks.fields import Metrics
-from samo.tasks.metrics import METRICS, MetricName
+from samo.tasks.metrics import MEASURED, MetricName, metrics_of
 
 
 class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):
-    metrics: Metrics = tuple(METRICS)
+    metrics: Metrics | None = Field(
+        default=None,
+        description="By default all, of each task that the meta-base has enough datasets of",
+    )
     probe: bool | None = Field(default=None, description="With, without, or by default both")
     force: bool = Field(default=False, description="Promote a model even if it is worse")
 
@@ -37,11 +41,12 @@ class RetrainRequest(TrainingSettings, frozen=True, extra="forbid"):
             raise ValueError("probe_share is for models with the probe. Leave one of the two out.")
         return self
 
-    def plans(self) -> list[Plan]:
+    def plans(self, tasks: Collection[TaskName]) -> list[Plan]:
+        metrics = self.metrics or [metric for task in tasks for metric in metrics_of(task)]
         settings = self.model_dump(include=set(TrainingSettings.model_fields))
         return [
             plan if probe else plan.without_probe()
-            for plan in (Plan(metric=metric, **settings) for metric in dict.fromkeys(self.metrics))
+            for plan in (Plan(metric=metric, **settings) for metric in dict.fromkeys(metrics))
             for probe in ((True, False) if self.probe is None else (self.probe,))
         ]
 
@@ -82,12 +87,18 @@ def retrain(
     """Skips the plans in `earlier`. `checkpoint` runs in the transaction that stores a model."""
     trained = list(earlier.models) if earlier else []
     done = {(model.metric, model.probe) for model in trained}
-    snapshot = service.snapshot()
-    plans = [p.over(snapshot.datasets) for p in request.plans() if (p.metric, p.probe) not in done]
+    snapshots = {task: service.snapshot(task) for task in MEASURED}
+    stocked = [task for task, each in snapshots.items() if len(each.datasets) >= MIN_DATASETS]
+    plans = [
+        plan.over(snapshots[plan.task].datasets)
+        for plan in request.plans(stocked or ["classification"])
+        if (plan.metric, plan.probe) not in done
+    ]
 
     def store(future: Future[_Contest]) -> None:
         contest = result_of(future)
         plan = contest.challenger.plan
+        snapshot = snapshots[plan.task]
         if service.active_rankers.is_serving(plan.metric, plan.probe):
             service.active_rankers.stand_by(contest.challenger_id, contest.challenger, snapshot)
         with service.database.writing() as connection:
@@ -98,7 +109,10 @@ def retrain(
     with scratch_folder() as scratch, background_pool(service.settings) as pool:
         gauges = {plan: Gauge(Path(scratch, str(number))) for number, plan in enumerate(plans)}
         backlog = deque(
-            Step(partial(_compete, snapshot, plan, *_incumbent(service, plan), gauge), store)
+            Step(
+                partial(_compete, snapshots[plan.task], plan, *_incumbent(service, plan), gauge),
+                store,
+            )
             for plan, gauge in gauges.items()
         )
         run_backlog(

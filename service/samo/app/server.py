@@ -32,11 +32,10 @@ from samo.store.paging import Page
 from samo.store.schema import uploads
 from samo.store.statuses import JobStatus
 from samo.store.summaries import StoredPredictor
+from samo.tasks.metrics import MEASURED
 from samo.tasks.options import SplitOptions
 
 JOB_KINDS = ("verify", "fit", "retrain", "benchmark")
-
-_USUAL = Question()
 
 
 class Server:
@@ -77,7 +76,7 @@ class Server:
         if self._not_ready:
             raise UnavailableError(self._not_ready)
         self.service.database.check_writable()
-        self.service.active_rankers.get(_USUAL.metric, _USUAL.probe)
+        self.service.active_rankers.get("accuracy", True)
 
     def recommend(
         self,
@@ -88,7 +87,7 @@ class Server:
         verifying: VerifyOptions,
         key_id: str | None,
     ) -> Recommendation:
-        seconds = verifying.budget(self.service.settings)
+        seconds, options = verifying.budget(self.service.settings), question.applied_to(options)
         if options.fold_column is not None:
             self.profiler.check_folds(upload, options)
 
@@ -182,8 +181,9 @@ class Server:
     def _warm_up(self) -> None:
         try:
             self._pool.start()
-            with suppress(SamoError):  # `check_ready` meets it again, and passes it on
-                self.service.active_rankers.get(_USUAL.metric, _USUAL.probe)
+            for usual, *_ in MEASURED.values():
+                with suppress(SamoError):  # whoever needs it meets the error again
+                    self.service.active_rankers.get(usual, True)
             gc.freeze()  # as in the workers, to keep full collections short
             self._pool.wait_until_warm()
             self._not_ready = None

@@ -7,7 +7,7 @@ from pydantic import Field
 from sqlalchemy import URL, Connection
 
 from samo.app.active_rankers import ActiveRankers
-from samo.app.answers import Question, Recommendation
+from samo.app.answers import Question, Recommendation, recommendation
 from samo.app.measuring import Needs, Profile
 from samo.app.verifying import VerifyRequest
 from samo.catalogue.candidate import Algorithm
@@ -21,6 +21,7 @@ from samo.store.database import Database, take_turns
 from samo.store.paging import BY_NAME, Page, PageQuery
 from samo.store.summaries import HistoryEntry
 from samo.store.verifications import Verification
+from samo.tables.options import TaskName
 from samo.tasks.fields import AnyMetric
 from samo.tasks.metrics import METRICS
 from samo.tasks.options import SplitOptions
@@ -31,7 +32,7 @@ _NO_OPTIONS = SplitOptions()
 
 
 class DatasetQuery(PageQuery, frozen=True):
-    metric: AnyMetric = "accuracy"
+    metric: AnyMetric = Field(default="accuracy", description="Its task's datasets are listed")
 
 
 class DatasetSummary(DatasetInfo, frozen=True):
@@ -67,8 +68,7 @@ class Service:
 
         `start` queues the verification, in the transaction that stores the answer.
         """
-        model = self.active_rankers.get(question.metric, question.probe)
-        answer = model.answer(question, profile(model.needs)).with_folds(options)
+        answer = recommendation(question, self.active_rankers.get, profile).with_folds(options)
         summary = answer.model_dump(include=set(HistoryEntry.model_fields))
         entry = HistoryEntry(**summary, top_algorithm=answer.ranking[0].algorithm)
         with self.database.writing() as connection:
@@ -102,7 +102,8 @@ class Service:
 
     def list_datasets(self, query: DatasetQuery) -> Page[DatasetSummary]:
         with self.database.reading() as connection:
-            entries = datasets.following(connection, query.last_key(BY_NAME), query.limit + 1)
+            task, after = METRICS[query.metric].task, query.last_key(BY_NAME)
+            entries = datasets.following(connection, after, query.limit + 1, task)
         summaries = [_summary(entry, query.metric) for entry in entries]
         return query.page(summaries, BY_NAME, lambda summary: summary.name)
 
@@ -111,10 +112,11 @@ class Service:
             take_turns(connection, "meta-base")
             datasets.remove(connection, names)
 
-    def snapshot(self) -> Snapshot:
-        """The complete datasets of the meta-base, as they are now."""
+    def snapshot(self, task: TaskName = "classification") -> Snapshot:
+        """The complete datasets of one task, as they are now."""
         with self.database.reading() as connection:
-            return snapshot_of(datasets.load(connection).values())
+            entries = datasets.load(connection, datasets.names_of(connection, task))
+        return snapshot_of(entries.values(), task=task)
 
     def list_models(self, query: PageQuery) -> Page[rankers.ModelVersion]:
         with self.database.reading() as connection:

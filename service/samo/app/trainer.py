@@ -12,11 +12,11 @@ from typing import Any, BinaryIO
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from samo.app.answers import Question, Recommendation
+from samo.app.answers import NoRankerError, Question, Recommendation, recommendation
 from samo.app.fitting import fit_file
 from samo.app.profiler import Profiler
 from samo.app.service import Service
-from samo.errors import DatabaseError, InputError, LimitError, QueueFullError, UnavailableError
+from samo.errors import InputError, LimitError, QueueFullError, UnavailableError
 from samo.execution.backlog import TICK_SECONDS, Gauge, Progress
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
@@ -55,7 +55,7 @@ class _Order(FitRequest, frozen=True):
         return self.answer
 
     def outline(self, job: queue.Job[Any], table: TableReport) -> PredictorOutline:
-        metric = self.question.metric
+        metric = self.question.metric_for(table.task)
         return PredictorOutline(
             id=self.predictor_id,
             job_id=job.id,
@@ -126,17 +126,16 @@ class Trainer:
     def _rank(
         self, request: FitRequest, table: BinaryIO, key_id: str | None
     ) -> tuple[TableReport, Recommendation | str]:
-        question, options = request.question, request.options
+        question, options = request.question, request.question.applied_to(request.options)
         if options.fold_column is not None:
             self._profiler.check_folds(table, options)
-        profile = partial(self._profiler.profile, table, request.name, options.reading())
+        profile = partial(
+            self._profiler.profile, table, request.name, options.reading(), key_id=key_id
+        )
         try:
-            ranker = self._service.active_rankers.get(question.metric, question.probe)
-        except DatabaseError:
-            raise
-        except UnavailableError as error:
-            return profile(lambda _: (), key_id).report, str(error)
-        answer = ranker.answer(question, profile(ranker.needs, key_id))
+            answer = recommendation(question, self._service.active_rankers.get, profile)
+        except NoRankerError as error:
+            return profile(lambda *_: ()).report, str(error)
         return answer.dataset, answer
 
     def _train(self, order: _Order, folder: Path, progress: Progress) -> Trained:
@@ -203,4 +202,4 @@ def _fit(order: _Order, settings: Settings, folder: Path, gauge: Gauge) -> Train
         progress=gauge.set,
     )
     predictor.save(folder / _MODEL)
-    return Trained(classes=predictor.classes_.tolist(), report=predictor.report)
+    return Trained(classes=predictor.classes_.tolist() or None, report=predictor.report)

@@ -67,10 +67,11 @@ def _outcome(race: Verification, first_choice: Algorithm, metric: Metric) -> Ite
     else:
         headline = f"Only {winner.algorithm} {'has a score' if others else 'was raced'}"
     yield f"{headline}, but {_listed(clear)} clearly did better." if clear else f"{headline}."
-    yield f"The score of {winner.algorithm} is {winner.score:.3f}, {_extent(winner, race.folds)}."
+    score = metric.shown(winner.score or 0)
+    yield f"The score of {winner.algorithm} is {score}, {_extent(winner, race.folds)}."
     for name, row in higher.items():
         doubt = "" if name in clear else ", which is not shown to be better"
-        yield f"That of {name} is {row.score:.3f}{doubt}."
+        yield f"That of {name} is {metric.shown(row.score or 0)}{doubt}."
     tied = [row.algorithm for row in rivals if row.tied]
     if tied := tied + [name for name, row in outsiders.items() if row.tied and name not in higher]:
         yield f"Not shown to be worse: {_listed(tied)}."
@@ -80,7 +81,8 @@ def _outcome(race: Verification, first_choice: Algorithm, metric: Metric) -> Ite
         yield f"Without a score: {_listed(unscored)}."
     for row in rivals:
         if row.algorithm == first_choice:
-            yield f"The first in the predicted ranking, {first_choice}, {_fate(row, winner)}."
+            fate = _fate(row, winner, metric)
+            yield f"The first in the predicted ranking, {first_choice}, {fate}."
 
 
 def _cut_short(race: Verification) -> str | None:
@@ -100,10 +102,10 @@ def _extent(row: RaceRow, folds: int | None) -> str:
     return f"on {part}; its script runs every fold, and may print another score"
 
 
-def _fate(row: RaceRow, winner: RaceRow) -> str:
+def _fate(row: RaceRow, winner: RaceRow, metric: Metric) -> str:
     if (row.rows, row.tested_rows) == (winner.rows, winner.tested_rows):
-        return f"scored {row.score:.3f}"
-    gap = f"{row.behind:.3f}" if (row.behind or 0) > 0 else "not"
+        return f"scored {metric.shown(row.score or 0)}"
+    gap = metric.shown(row.behind) if row.behind and row.behind > 0 else "not"
     return f"was {gap} behind on the rows that both ran"
 
 

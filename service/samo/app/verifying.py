@@ -98,9 +98,10 @@ def run_race(
 ) -> Standings:
     """`lay_out` runs in the pool, which is closed afterwards. `own` adds to the catalogue."""
     started, finished = time.monotonic(), 0.0
+    task = METRICS[request.metric].task
 
     def find(name: Algorithm) -> Candidate:
-        return next((each for each in own if each.name == name), None) or find_candidate(name)
+        return next((each for each in own if each.name == name), None) or find_candidate(name, task)
 
     def seconds_left() -> float:
         return request.seconds - (time.monotonic() - started)
@@ -130,7 +131,7 @@ def run_race(
             for name, row in forecasts.items()
         ]
         beyond = list(map(find, request.beyond))
-        note(waiting := Standings.before_the_start(list(forecasts), request.beyond))
+        note(waiting := Standings.before_the_start(list(forecasts), request.beyond, task))
         while not wait([course], TICK_SECONDS).done:
             tick()
             if seconds_left() <= 0:

@@ -9,12 +9,15 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from samo.catalogue.learner import Deadline, Learner, Rows, both_sides
+from samo.catalogue.learner import Classifier, Deadline, Learner, Regressor, both_sides
+from samo.catalogue.rows import Loss, Rows
 
 _FEWEST_ROUNDS = 8
 _MOST_ROUNDS = 2000
 _LONGEST_STEP = 0.35
 _COLUMNS_PER_TREE = 40
+# Without a bound, the leaves of rare classes diverge.
+_BOUNDED = {"max_delta_step": 4}
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,16 @@ class _Booster(Learner):
         """The trees are kept in `model_`, in the library's own format."""
         return {name: kept for name, kept in super().__getstate__().items() if name != "_booster"}
 
+    def _objective(self, rows: Rows) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _completed(self, margins: NDArray[Any]) -> NDArray[Any]:
+        """The outputs, from what the library gives."""
+        raise NotImplementedError
+
     def _plan(self, rows: Rows, overhead: float, most_bins: int = 255) -> _Plan:
         count, width = rows.X.shape
-        leaf_rows = int(np.clip(count / rows.classes / 8, 1, self.leaf_rows))
+        leaf_rows = int(np.clip(count / max(rows.outputs, 2) / 8, 1, self.leaf_rows))
         leaves = int(np.clip(count / (3 * leaf_rows), 2, self.leaves * max(1, count / 2e4) ** 0.4))
         bins = int(np.clip(count / 30, 32, most_bins))
         columns = min(math.ceil(self.column_share * width), _COLUMNS_PER_TREE)
@@ -52,7 +62,7 @@ class _Booster(Learner):
         # Microseconds for a tree: gradients, histograms, and the search for splits.
         tree = overhead + count * (0.04 + 0.0004 * (columns + 8) * math.log2(leaves))
         tree += leaves * (4 + 0.008 * columns * bins)
-        trees = 1 if rows.classes == 2 else rows.classes
+        trees = rows.free_outputs
         rounds = int(np.clip(self._budget(rows) / (tree * trees), _FEWEST_ROUNDS, _MOST_ROUNDS))
         rate = min(self.reach / rounds, _LONGEST_STEP)
         return _Plan(leaves, leaf_rows, bins, columns / width, rounds, rate)
@@ -71,7 +81,7 @@ class _Booster(Learner):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class LightGBM(_Booster):
+class _LightGBM(_Booster):
     """`random_splits` tries one random threshold for each column, as extra trees do."""
 
     random_splits: bool = False
@@ -81,8 +91,7 @@ class LightGBM(_Booster):
 
         plan = self._plan(rows, overhead=50)
         settings = {
-            "objective": "binary" if rows.classes == 2 else "multiclass",
-            "num_class": 1 if rows.classes == 2 else rows.classes,
+            **self._objective(rows),
             "learning_rate": plan.rate,
             "num_leaves": plan.leaves,
             "min_data_in_leaf": plan.leaf_rows,
@@ -92,8 +101,6 @@ class LightGBM(_Booster):
             "bagging_fraction": self.row_share if len(rows) >= 30 else 1,
             "bagging_freq": 1,
             "lambda_l2": self.penalty,
-            # Without a bound, the leaves of rare classes diverge.
-            "max_delta_step": 4,
             "extra_trees": self.random_splits,
             "min_data_per_group": 2 * plan.leaf_rows,
             "cat_smooth": 10,
@@ -112,7 +119,9 @@ class LightGBM(_Booster):
             params=settings,
         )
         booster = lightgbm.Booster(settings, training)
-        watched = training.create_valid(np.asarray(held.X), held.y, held.weights, params=settings)
+        # A count below the least that was trained on would be refused.
+        truth = held.y.clip(min=0) if settings["objective"] == "poisson" else held.y
+        watched = training.create_valid(np.asarray(held.X), truth, held.weights, params=settings)
         booster.add_valid(watched, "held")
 
         def step(_: int) -> float:
@@ -129,36 +138,57 @@ class LightGBM(_Booster):
 
         return lightgbm.Booster(model_str=self.model_)
 
-    def _logits(self, X: Any) -> NDArray[Any]:
+    def _outputs(self, X: Any) -> NDArray[Any]:
         margins = self._booster.predict(np.asarray(X), raw_score=True, num_threads=self.n_jobs)
+        return self._completed(margins)
+
+
+class LightGBM(Classifier, _LightGBM):
+    def _objective(self, rows: Rows) -> dict[str, Any]:
+        objective = "binary" if rows.outputs == 2 else "multiclass"
+        return {"objective": objective, "num_class": rows.free_outputs, **_BOUNDED}
+
+    def _completed(self, margins: NDArray[Any]) -> NDArray[Any]:
         return both_sides(margins)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class XGBoost(_Booster):
+class LightGBMRegressor(Regressor, _LightGBM):
+    loss: Loss = "squared"
+
+    def _objective(self, rows: Rows) -> dict[str, Any]:
+        if self.loss == "absolute":
+            return {"objective": "l1"}
+        return {"objective": "poisson" if self.loss == "poisson" else "l2", "metric": "l2"}
+
+    def _completed(self, margins: NDArray[Any]) -> NDArray[Any]:
+        return (np.exp(margins) if self.loss == "poisson" else margins)[:, None]
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class _XGBoost(_Booster):
     """Trees grow level by level, to the depth that `leaves` fill."""
 
     allowance: ClassVar[float] = 0.6
+    rows_per_weight: ClassVar[float] = 30
+    """XGBoost measures a leaf by the curvature of its rows' losses."""
 
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
         import xgboost
 
         plan = self._plan(rows, overhead=250)
         settings: dict[str, Any] = {
-            "objective": "binary:logistic",
+            **self._objective(rows),
             "eta": plan.rate,
             "max_depth": math.ceil(math.log2(plan.leaves)),
-            "min_child_weight": plan.leaf_rows / 30,
+            "min_child_weight": plan.leaf_rows / self.rows_per_weight,
             "colsample_bytree": plan.column_share,
             "subsample": self.row_share if len(rows) >= 30 else 1,
             "lambda": self.penalty,
-            "max_delta_step": 4,
             "max_bin": plan.bins,
             "nthread": self.n_jobs,
             "seed": self.random_state,
         }
-        if rows.classes > 2:
-            settings |= {"objective": "multi:softprob", "num_class": rows.classes}
         training = xgboost.QuantileDMatrix(
             np.asarray(rows.X), rows.y, weight=rows.weights, max_bin=plan.bins, nthread=self.n_jobs
         )
@@ -168,7 +198,7 @@ class XGBoost(_Booster):
         def step(done: int) -> float:
             booster.update(training, done)
             margins = booster.predict(watched, output_margin=True, validate_features=False)
-            return held.loss(both_sides(margins))
+            return held.loss(self._completed(margins))
 
         self.rounds_ = self._best_round(plan, step, deadline)
         self.model_ = np.frombuffer(booster[: self.rounds_].save_raw(), np.uint8)
@@ -180,8 +210,28 @@ class XGBoost(_Booster):
 
         return xgboost.Booster({"nthread": self.n_jobs}, model_file=bytearray(self.model_))
 
-    def _logits(self, X: Any) -> NDArray[Any]:
+    def _outputs(self, X: Any) -> NDArray[Any]:
         margins = self._booster.inplace_predict(
             np.asarray(X), predict_type="margin", validate_features=False
         )
+        return self._completed(margins)
+
+
+class XGBoost(Classifier, _XGBoost):
+    def _objective(self, rows: Rows) -> dict[str, Any]:
+        if rows.outputs == 2:
+            return {"objective": "binary:logistic", **_BOUNDED}
+        return {"objective": "multi:softprob", "num_class": rows.outputs, **_BOUNDED}
+
+    def _completed(self, margins: NDArray[Any]) -> NDArray[Any]:
         return both_sides(margins)
+
+
+class XGBoostRegressor(Regressor, _XGBoost):
+    rows_per_weight: ClassVar[float] = 1
+
+    def _objective(self, rows: Rows) -> dict[str, Any]:
+        return {"objective": "reg:squarederror"}
+
+    def _completed(self, margins: NDArray[Any]) -> NDArray[Any]:
+        return margins[:, None]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
+from samo.tables.options import TaskName
+
 Algorithm = str
 """A candidate's name. Stored answers may name one that today's catalogue lacks."""
 
@@ -51,6 +53,7 @@ class Candidate:
     """As it stands within a sentence. Without one, it goes by its name."""
     version: str | None = None
     """Stands in for the fingerprint. Raise it when the code behind unchanged specs changes."""
+    task: TaskName = "classification"
 
     @property
     def fingerprint(self) -> str:

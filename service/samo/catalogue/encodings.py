@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from samo.arrays import Ints
+from samo.arrays import Ints, is_amounts
 from samo.catalogue.encoders import commonest
-from samo.catalogue.learner import Singles
 from samo.catalogue.levels import Levels
+from samo.catalogue.rows import Singles
 from samo.catalogue.scales import Numbers, softened
 from samo.catalogue.texts import Terms, ridge
 from samo.tables.inputs import Inputs
@@ -185,8 +185,15 @@ class Sparse(_Encoder):
 
 
 def _targets(y: ArrayLike) -> Singles:
-    """Centred flags of the commonest classes. Of two classes, one says it all."""
-    classes, codes = np.unique(np.asarray(y), return_inverse=True)
+    """Centred flags of the commonest classes. Of two classes, one says it all.
+
+    Amounts give one column, softened so that no outlier rules a level's mean.
+    """
+    if is_amounts(y := np.asarray(y)):
+        centred = y - y.mean()
+        soft = 3 * np.arcsinh(centred / (3 * centred.std() or 1))
+        return np.asarray((soft - soft.mean())[:, None] / 2, np.float32)
+    classes, codes = np.unique(y, return_inverse=True)
     flags = codes[:, None] == commonest(codes, 1 if len(classes) == 2 else _MOST_TARGETS)
     shares = flags.mean(axis=0)
     return np.asarray((flags - shares) / (4 * shares * (1 - shares) + 1e-3) ** 0.25, np.float32)

@@ -1,4 +1,4 @@
-"""Kernel ridge regression of the classes, in a metric that it learns.
+"""Kernel ridge regression of classes or amounts, in a metric that it learns.
 
 The metric stretches the columns along which the fitted function changes most, as in recursive
 feature machines (arXiv 2212.13881). All classes share one factorisation, so many cost no more.
@@ -7,7 +7,7 @@ feature machines (arXiv 2212.13881). All classes share one factorisation, so man
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,9 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
 from samo.arrays import Floats
-from samo.catalogue.learner import Deadline, Learner, Rows, Singles, softmax
+from samo.catalogue.learner import Classifier, Deadline, Learner, Regressor
+from samo.catalogue.rows import Rows, Singles, softmax
 
-_RIDGES = (0.01, 0.15, 1.5)
 _METRIC_RIDGE = 0.1
 _MOST_ROWS = 100_000
 _BATCH = 256
@@ -54,7 +54,7 @@ class Expansion:
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class KernelRidge(Learner):
+class _Kernel(Learner):
     """Large tables get a sample of their rows as centres (Nyström's method).
 
     `bandwidth` is in typical distances between rows.
@@ -64,33 +64,29 @@ class KernelRidge(Learner):
     metric_rounds: int = 2
     bandwidth: float = 2.0
 
+    ridges: ClassVar[tuple[float, ...]] = (0.01, 0.15, 1.5)
+
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
         held = held.sample(2000, self.random_state)
         metric = self._learn_metric(rows, held.sample(600, self.random_state), deadline)
         if deadline.passed:
             rows = rows.sample(500, self.random_state)
-        fits = list(self._fits(rows, metric, _RIDGES))
+        fits = list(self._fits(rows, metric, self.ridges))
         kernel = fits[0].kernel(held.X)
         scores = [kernel @ fit.coefficients + fit.offsets for fit in fits]
-        best = int(np.argmin([_squared_error(held, each) for each in scores]))
-        self.ridge_, self.expansion_, self.prior_ = _RIDGES[best], fits[best], rows.prior
-        self.link_ = _fit_link(self._terms(scores[best]), held)
+        best = int(np.argmin([self._error(held, each) for each in scores]))
+        self.ridge_, self.expansion_, self.prior_ = self.ridges[best], fits[best], rows.prior
+        self._finish(scores[best], held)
 
     def _retrain(self, rows: Rows) -> None:
         if len(rows) <= self._most_exact_rows:
             self.expansion_ = next(self._fits(rows, self.expansion_.metric, [self.ridge_]))
 
-    def _logits(self, X: Any) -> NDArray[Any]:
-        return np.asarray(self._terms(self.expansion_(X)) @ self.link_)
+    def _error(self, held: Rows, scores: Singles) -> float:
+        return held.loss(scores)
 
-    def _terms(self, scores: Singles) -> Floats:
-        """Least squares gives rough shares of the classes. Logits are a mix of these terms."""
-        terms = np.empty((*scores.shape, 3))
-        terms[..., 0] = 2 * scores
-        floor = np.minimum(self.prior_ / 4, 0.03)
-        terms[..., 1] = np.log((scores + np.hypot(scores, 2 * floor)) / 2)
-        terms[..., 2] = np.log(self.prior_)
-        return terms
+    def _finish(self, scores: Singles, held: Rows) -> None:
+        """Given what the chosen fit says of the held-out rows."""
 
     @property
     def _most_exact_rows(self) -> int:
@@ -103,7 +99,7 @@ class KernelRidge(Learner):
         least = math.inf
         for done in range(self.metric_rounds + 1 if self.metric_rounds else 0):
             fit = next(self._fits(rows, metric, [_METRIC_RIDGE]))
-            if (error := _squared_error(held, fit(held.X))) >= least:
+            if (error := self._error(held, fit(held.X))) >= least:
                 break
             least, best = error, metric
             if done == self.metric_rounds or deadline.passed:
@@ -119,8 +115,10 @@ class KernelRidge(Learner):
             # A row's own kernel has a cusp there, and no slope.
             slopes *= (distances > 0.01) / (distances + 1e-6)
         random = np.random.default_rng(self.random_state)
-        mixes = random.choice(np.array([-1, 1], np.float32), (len(rows), rows.classes))
-        slopes *= (mixes if rows.classes > 2 else np.array([1, 0], np.float32)) @ fit.coefficients.T
+        mixes = random.choice(np.array([-1, 1], np.float32), (len(rows), rows.outputs))
+        slopes *= (
+            mixes if rows.outputs > 2 else np.eye(rows.outputs, dtype=np.float32)[0]
+        ) @ fit.coefficients.T
         pulls = slopes @ fit.centres - slopes.sum(axis=1)[:, None] * rows.X * fit.metric
         gradients = (pulls * fit.metric).astype(np.float64)
         gradients /= np.abs(gradients).max() + 1e-30
@@ -148,7 +146,7 @@ class KernelRidge(Learner):
             return
         # Centring the kernels keeps their products within single precision.
         means = inner.mean(axis=0)
-        products, moments = np.zeros((count, count)), np.zeros((count, rows.classes))
+        products, moments = np.zeros((count, count)), np.zeros((count, rows.outputs))
         for at in range(0, len(rows), 8 * _BATCH):
             part = slice(at, at + 8 * _BATCH)
             roots = np.sqrt(weights[part, None])
@@ -158,6 +156,33 @@ class KernelRidge(Learner):
         for ridge in ridges:
             coefficients = _solve(products + ridge * inner, moments)
             yield replace(basis, coefficients=coefficients, offsets=prior - means @ coefficients)
+
+
+class KernelRidge(Classifier, _Kernel):
+    def _error(self, held: Rows, scores: Singles) -> float:
+        return float(np.square(scores.clip(0, 1) - held.targets).sum(axis=1) @ held.weights)
+
+    def _finish(self, scores: Singles, held: Rows) -> None:
+        self.link_ = _fit_link(self._terms(scores), held)
+
+    def _outputs(self, X: Any) -> NDArray[Any]:
+        return np.asarray(self._terms(self.expansion_(X)) @ self.link_)
+
+    def _terms(self, scores: Singles) -> Floats:
+        """Least squares gives rough shares of the classes. Logits are a mix of these terms."""
+        terms = np.empty((*scores.shape, 3))
+        terms[..., 0] = 2 * scores
+        floor = np.minimum(self.prior_ / 4, 0.03)
+        terms[..., 1] = np.log((scores + np.hypot(scores, 2 * floor)) / 2)
+        terms[..., 2] = np.log(self.prior_)
+        return terms
+
+
+class KernelRegressor(Regressor, _Kernel):
+    ridges: ClassVar[tuple[float, ...]] = (0.002, 0.03, 0.25, 1.5)
+
+    def _outputs(self, X: Any) -> NDArray[Any]:
+        return self.expansion_(X)
 
 
 def _starts(X: Singles) -> range:
@@ -174,10 +199,6 @@ def _solve(system: NDArray[Any], targets: NDArray[Any]) -> Singles:
             continue
         return np.ascontiguousarray(cho_solve(factor, targets, check_finite=False), np.float32)
     raise ValueError("The kernel model needs finite numbers.")
-
-
-def _squared_error(held: Rows, scores: Singles) -> float:
-    return float(np.square(scores.clip(0, 1) - held.targets).sum(axis=1) @ held.weights)
 
 
 def _fit_link(terms: Floats, held: Rows) -> Floats:

@@ -1,4 +1,4 @@
-"""What the modern candidates share: labels, held-out rows, the loss and a budget of work."""
+"""What the modern candidates share: the target, held-out rows and a budget of work."""
 
 import math
 import time
@@ -7,59 +7,25 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import check_classification_targets
 
-from samo.arrays import Bools, Floats, Ints
-
-Singles = NDArray[np.float32]
+from samo.arrays import Bools, Floats, Target
+from samo.catalogue.rows import AmountRows, ClassRows, Loss, Rows, softmax
 
 _HOLD_OUT_EVERY = 6
 _MOST_HELD_ROWS = 20_000
 _DOUBT_IN_ROWS = 0.2
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Encoded rows. `y` numbers the classes from 0, and the weights average 1."""
-
-    X: Any
-    y: Ints
-    weights: Floats
-    classes: int
-
-    def __len__(self) -> int:
-        return len(self.y)
-
-    def __getitem__(self, rows: Any) -> "Rows":
-        return Rows(self.X[rows], self.y[rows], self.weights[rows], self.classes)
-
-    def sample(self, most: int, seed: int) -> "Rows":
-        if len(self) <= most:
-            return self
-        return self[np.random.default_rng(seed).choice(len(self), most, replace=False)]
-
-    @property
-    def targets(self) -> Singles:
-        return np.asarray(self.y[:, None] == np.arange(self.classes), np.float32)
-
-    @property
-    def prior(self) -> Floats:
-        totals = np.bincount(self.y, self.weights, self.classes) + 0.01
-        return np.asarray(totals / totals.sum())
-
-    def loss(self, logits: Any) -> float:
-        chances = softmax(logits)[np.arange(len(self)), self.y]
-        return float(-np.log(chances + 1e-5) @ self.weights / len(self))
-
-
 @dataclass(eq=False, repr=False, kw_only=True)
-class Learner(ClassifierMixin, BaseEstimator):
-    """A classifier of encoded rows that sizes itself by the table's shape, never by the clock.
+class Learner(BaseEstimator):
+    """A model of encoded rows that sizes itself by the table's shape, never by the clock.
 
     `effort` multiplies its budget of work. `max_seconds` cuts training short and leaves a usable
-    model. Subclasses are dataclasses, whose fields are scikit-learn's parameters.
+    model. Subclasses are dataclasses, whose fields are scikit-learn's parameters. Each
+    becomes a `Classifier` and a `Regressor`, which differ in the `Rows` that they hand it.
     """
 
     effort: float = 1.0
@@ -81,10 +47,9 @@ class Learner(ClassifierMixin, BaseEstimator):
         y_val: ArrayLike | None = None,
         sample_weight_val: ArrayLike | None = None,
     ) -> Self:
-        check_classification_targets(y)
         allowed = math.inf if self.max_seconds is None else self.max_seconds
         deadline = Deadline(time.monotonic(), allowed)
-        self.classes_ = np.unique(np.asarray(y))
+        self._meet(np.asarray(y))
         rows = self._rows(X, y, sample_weight)
         if not len(rows):
             raise ValueError("At least one row must have a weight above zero.")
@@ -96,7 +61,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         held = None if y_val is None else self._rows(X_val, y_val, sample_weight_val)
         if held:
             self._train(rows, held.sample(_MOST_HELD_ROWS, self.random_state), deadline)
-        elif self.validates and (out := _held_out(rows.y, self.random_state)).any():
+        elif self.validates and (out := _held_out(rows, self.random_state)).any():
             self._train(rows[~out], rows[out], deadline)
             if not deadline.passed:
                 self._retrain(rows)
@@ -104,21 +69,23 @@ class Learner(ClassifierMixin, BaseEstimator):
             self._train(rows, rows, deadline)
         return self
 
-    def predict_proba(self, X: Any) -> Floats:
+    def _ready(self, X: Any) -> Any:
         if not hasattr(self, "constant_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet.")
         X = _matrix(X)
         if X.shape[1] != self.n_features_in_:
             raise ValueError(f"Expected {self.n_features_in_} columns, but got {X.shape[1]}.")
-        if self.constant_ is not None:
-            return np.tile(self.constant_, (X.shape[0], 1))
-        chances = softmax(self._logits(X).astype(np.float64))
-        # So many rows cannot show that a class is impossible.
-        return np.asarray(chances * (1 - self.doubt_) + self.doubt_ / len(self.classes_))
+        return X
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        most_likely = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[most_likely])
+    def _meet(self, y: Target) -> None:
+        """Learns what it needs to encode the target."""
+        raise NotImplementedError
+
+    def _knows(self, y: Target) -> Bools:
+        raise NotImplementedError
+
+    def _encoded(self, X: Any, y: Target, weights: Floats) -> Rows:
+        raise NotImplementedError
 
     def _train(self, rows: Rows, held: Rows, deadline: "Deadline") -> None:
         raise NotImplementedError
@@ -126,11 +93,12 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _retrain(self, rows: Rows) -> None:
         """Where that is cheap, learns from the held-out rows too, with the settings they chose."""
 
-    def _logits(self, X: Any) -> NDArray[Any]:
+    def _outputs(self, X: Any) -> NDArray[Any]:
+        """A logit for each class, or one column of amounts."""
         raise NotImplementedError
 
     def _budget(self, rows: Rows) -> float:
-        usual = usual_microseconds(len(rows), rows.X.shape[1], rows.classes)
+        usual = usual_microseconds(len(rows), rows.X.shape[1], rows.outputs)
         return self.effort * self.allowance * usual
 
     def _rows(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> Rows:
@@ -139,11 +107,65 @@ class Learner(ClassifierMixin, BaseEstimator):
         weights = np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight)
         if not X.shape[0] == len(labels) == len(weights):
             raise ValueError("The rows, their labels and their weights must be equally many.")
-        used = np.isin(labels, self.classes_) & (weights > 0)
+        used = self._knows(labels) & (weights > 0)
         if not used.all():
             X, labels, weights = X[used], labels[used], weights[used]
         weights = weights / (weights.mean() if len(weights) else 1)
-        return Rows(X, self.classes_.searchsorted(labels), weights, len(self.classes_))
+        return self._encoded(X, labels, weights)
+
+
+class Classifier(ClassifierMixin, Learner):
+    def predict_proba(self, X: Any) -> Floats:
+        X = self._ready(X)
+        if self.constant_ is not None:
+            return np.tile(self.constant_, (X.shape[0], 1))
+        chances = softmax(self._outputs(X).astype(np.float64))
+        # So many rows cannot show that a class is impossible.
+        return np.asarray(chances * (1 - self.doubt_) + self.doubt_ / len(self.classes_))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        most_likely = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[most_likely])
+
+    def _meet(self, y: Target) -> None:
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+
+    def _knows(self, y: Target) -> Bools:
+        return np.isin(y, self.classes_)
+
+    def _encoded(self, X: Any, y: Target, weights: Floats) -> Rows:
+        return ClassRows(X, self.classes_.searchsorted(y), weights, len(self.classes_))
+
+
+class Regressor(RegressorMixin, Learner):
+    """Learns the target in standard units, so its scale and its origin change nothing."""
+
+    loss: Loss = "squared"
+
+    def predict(self, X: Any) -> Floats:
+        X = self._ready(X)
+        if self.constant_ is not None:
+            return np.full(X.shape[0], self.origin_ + self.unit_ * self.constant_[0])
+        return np.asarray(self.origin_ + self.unit_ * self._outputs(X)[:, 0].astype(np.float64))
+
+    def _meet(self, y: Target) -> None:
+        y = y.astype(np.float64)
+        if not np.isfinite(y).all():
+            raise ValueError("The target must be finite numbers.")
+        self.origin_, self.unit_ = y.mean(), y.std() or 1.0
+        if self.loss == "absolute":
+            self.origin_ = np.median(y)
+            self.unit_ = np.abs(y - self.origin_).mean() or 1.0
+        elif self.loss == "poisson":
+            self.origin_, self.unit_ = y.min(), (y - y.min()).mean() or 1.0
+
+    def _knows(self, y: Target) -> Bools:
+        return np.ones(len(y), bool)
+
+    def _encoded(self, X: Any, y: Target, weights: Floats) -> Rows:
+        standard = ((y - self.origin_) / self.unit_).astype(np.float32)
+        return AmountRows(X, standard, weights, 1, self.loss)
 
 
 @dataclass(frozen=True)
@@ -163,14 +185,8 @@ class Deadline:
 
 def usual_microseconds(rows: int, width: int, classes: int) -> float:
     """About what one core may spend on a fit. Wide and many-class tables get more."""
-    breadth = max(1, width / 30) ** 0.2 * (classes / 2) ** 0.25
+    breadth = max(1, width / 30) ** 0.2 * max(1, classes / 2) ** 0.25
     return float(900 * max(rows, 300) ** 0.68 * breadth)
-
-
-def softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    """SciPy's takes ten times as long on one row."""
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
 def both_sides(margins: NDArray[Any]) -> NDArray[Any]:
@@ -183,11 +199,12 @@ def _matrix(X: Any) -> Any:
     return X if hasattr(X, "tocsr") else np.asanyarray(X, np.float32)
 
 
-def _held_out(y: Ints, seed: int) -> Bools:
-    """Evenly from each class, and never a class's first row."""
+def _held_out(rows: Rows, seed: int) -> Bools:
+    """Evenly along the target, and never a class's first row."""
+    y = rows.y
     order = np.random.default_rng(seed).permutation(len(y))
     order = order[np.argsort(y[order], kind="stable")]
-    spare = order[1:][np.diff(y[order]) == 0]
+    spare = order[1:][(np.diff(y[order]) == 0) | isinstance(rows, AmountRows)]
     out = np.zeros(len(y), bool)
     out[spare[:: max(_HOLD_OUT_EVERY, len(y) // _MOST_HELD_ROWS)]] = True
     return out

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samo.arrays import Ints
-from samo.catalogue.learner import Singles
+from samo.catalogue.rows import Singles
 from samo.tables.inputs import UNSEEN, Inputs
 
 _GAP = UNSEEN - 1

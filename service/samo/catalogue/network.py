@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samo.catalogue.learner import Deadline, Learner, Rows, Singles, softmax
+from samo.catalogue.learner import Classifier, Deadline, Learner, Regressor
+from samo.catalogue.rows import Loss, Rows, Singles
 
 _CHECKS = 16
 _PATIENCE = 5
@@ -23,7 +24,7 @@ _MANY_ROWS = 4000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Network(Learner):
+class _Network(Learner):
     """AdamW on a rate that rises and then falls to zero. Keeps the best running mean of weights."""
 
     width: int = 96
@@ -35,8 +36,8 @@ class Network(Learner):
     def _train(self, rows: Rows, held: Rows, deadline: Deadline) -> None:
         random = np.random.default_rng(self.random_state)
         width = int(self.width * np.clip(len(rows) / 8000, 0.2, 8) ** 0.25) // 8 * 8
-        sizes = [rows.X.shape[1], *[width] * self.depth, rows.classes]
-        weights = _Weights(sizes).initialised(random, rows.prior)
+        sizes = [rows.X.shape[1], *[width] * self.depth, rows.outputs]
+        weights = _Weights(sizes).initialised(random, rows.start)
         slopes, mean = _Weights(sizes), _Weights(sizes)
         many = len(rows) >= _MANY_ROWS
         batch = min(len(rows), int(np.clip(2 * math.sqrt(len(rows)), 32, 512)) * (2 if many else 1))
@@ -68,8 +69,17 @@ class Network(Learner):
                     break
         self.layers_ = best
 
-    def _logits(self, X: Any) -> NDArray[Any]:
+    def _outputs(self, X: Any) -> NDArray[Any]:
         return _forward(self.layers_, X)
+
+
+class Network(Classifier, _Network):
+    pass
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NetworkRegressor(Regressor, _Network):
+    loss: Loss = "squared"
 
 
 def _forward(layers: list[tuple[Singles, Singles]], X: Singles) -> Singles:
@@ -90,13 +100,13 @@ class _Weights:
         self.matrices = [part.reshape(shape) for part, shape in zip(flat, shapes, strict=True)]
         self.decaying = self.all[ends[len(shapes)] :]
 
-    def initialised(self, random: np.random.Generator, prior: NDArray[Any]) -> "_Weights":
+    def initialised(self, random: np.random.Generator, start: NDArray[Any]) -> "_Weights":
         self.scales[:] = 1
         for matrix in self.matrices:
             matrix[:] = random.standard_normal(matrix.shape) / math.sqrt(len(matrix))
         self.matrices[-1] *= 0.2
         self.biases[0][:] = random.uniform(-0.5, 0.5, len(self.biases[0]))
-        self.biases[-1][:] = np.log(prior)
+        self.biases[-1][:] = start
         return self
 
     def layers(self) -> list[tuple[Singles, Singles]]:
@@ -105,7 +115,7 @@ class _Weights:
         return list(zip(matrices, map(np.copy, self.biases), strict=True))
 
     def differentiate(self, rows: Rows, masks: list[Singles], slopes: "_Weights") -> None:
-        """Writes the gradient of the rows' mean log loss into `slopes`."""
+        """Writes the gradient of the rows' mean loss into `slopes`."""
         matrices = [self.matrices[0] * self.scales[:, None], *self.matrices[1:]]
         signals, gates = [rows.X], []
         for matrix, bias, mask in zip(matrices, self.biases, masks, strict=False):
@@ -114,7 +124,7 @@ class _Weights:
             gates.append(mask * (signal > 0))
             signal *= gates[-1]
             signals.append(signal)
-        error = softmax(signals[-1] @ matrices[-1] + self.biases[-1]) - rows.targets
+        error = rows.slopes(signals[-1] @ matrices[-1] + self.biases[-1])
         error *= (rows.weights / len(rows)).astype(np.float32)[:, None]
         for layer in reversed(range(len(matrices))):
             np.matmul(signals[layer].T, error, out=slopes.matrices[layer])

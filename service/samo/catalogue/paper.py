@@ -4,7 +4,9 @@ from functools import partial
 
 from samo.catalogue.candidate import Candidate, Cost, Spec
 
-_paper = partial(Candidate, encoder=Spec("samo.catalogue.encoders.Standard"), version="1")
+STANDARD = Spec("samo.catalogue.encoders.Standard")
+
+_paper = partial(Candidate, encoder=STANDARD, version="1")
 _seeded = partial(Spec, random_state=0)
 
 NINE = (

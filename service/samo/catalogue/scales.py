@@ -3,7 +3,7 @@
 import numpy as np
 
 from samo.arrays import Floats
-from samo.catalogue.learner import Singles
+from samo.catalogue.rows import Singles
 from samo.tables.inputs import Inputs
 
 _SAMPLE_ROWS = 2000

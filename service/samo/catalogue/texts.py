@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from samo.arrays import Ints
-from samo.catalogue.learner import Singles
+from samo.catalogue.rows import Singles
 
 _BITS = 22
 _MOST_TERMS = 30_000

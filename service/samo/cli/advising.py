@@ -10,12 +10,12 @@ from typer import Option
 
 from samo.cli.options import (
     METRIC_HELP,
+    AskedMetric,
     Cursor,
     File,
     Given,
     Json,
     Limit,
-    MetricName,
     open_service,
     with_reading,
 )
@@ -34,7 +34,7 @@ app = typer.Typer()
 def recommend(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One table or several.")],
     reading: Given,
-    metric: MetricName = "accuracy",
+    metric: AskedMetric = None,
     probe: Annotated[bool, Option(help="Also try quick models on a small sample.")] = True,
     candidates: Annotated[
         list[str] | None, Option(metavar="A,B", help="Rank only these: names, paper or all.")
@@ -54,7 +54,7 @@ def recommend(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Rank the nine classifiers for a table.
+    """Rank the candidates for a table.
 
     Example: samo recommend churn.csv --target churned --metric f1 --verify 30
     """
@@ -68,7 +68,7 @@ def recommend(
     question = Question.model_validate(
         {"metric": metric, "probe": probe, "candidates": candidates or None}
     )
-    options = SplitOptions(**reading, group=group, time=time)
+    options = question.applied_to(SplitOptions(**reading, group=group, time=time))
     wish = verifying.VerifyOptions(verify_seconds=verify, exhaustive=exhaustive)
     seconds = wish.budget(load_settings())
     has_folds = options.fold_column is not None

@@ -40,7 +40,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 app = typer.Typer(
     cls=_Commands,
-    help="Ranks classifiers for a table, and trains only those worth training.",
+    help="Ranks models for a table, and trains only those worth training.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -32,7 +32,7 @@ def add(
         list[str] | None, Option(metavar="A,B", help="Score only these, and the others later.")
     ] = None,
     keep_predictions: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Save the out-of-fold probabilities here.")
+        Path | None, Option(metavar="FOLDER", help="Save the out-of-fold predictions here.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -83,7 +83,7 @@ def list_datasets(
     cursor: Cursor = None,
     as_json: Json = False,
 ) -> None:
-    """List the datasets, with the candidate that won on each.
+    """List the datasets of a metric's task, with the candidate that won on each.
 
     Example: samo metabase list --metric roc_auc
     """

@@ -23,6 +23,10 @@ METRIC_HELP = f"One of {', '.join(METRICS)}."
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A table with one row per example.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, as the HTTP API would answer.")]
 MetricName = Annotated[str, Option("--metric", metavar="METRIC", help=METRIC_HELP)]
+AskedMetric = Annotated[
+    str | None,
+    Option("--metric", metavar="METRIC", help=f"{METRIC_HELP} By default accuracy, or rmse."),
+]
 Limit = Annotated[int, Option(help="Entries on the page.")]
 Cursor = Annotated[str | None, Option(help="Go on where the page before ended.")]
 
@@ -73,7 +77,8 @@ def _number(purpose: str) -> Any:
 
 with_reading = option_group(
     "reading",
-    target=_text("COLUMN", "The column with the labels, by name or by number from 1."),
+    target=_text("COLUMN", "The column to predict, by name or by number from 1."),
+    task=_text("classification|regression", "Where the target leaves a doubt."),
     positive=_text("LABEL", "The class that precision, recall and F1 are to be of."),
     exclude=_columns("Leave a column out."),
     keep=_columns("Use a column that looks like an identifier or free text."),

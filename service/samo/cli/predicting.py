@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from samo.cli.options import File, Given, Json, MetricName, open_service, with_reading
+from samo.cli.options import AskedMetric, File, Given, Json, open_service, with_reading
 from samo.cli.text import printable
 from samo.errors import InputError
 
@@ -30,7 +30,7 @@ def fit(
     file: File,
     reading: Given,
     out: Annotated[Path, Option(metavar="MODEL", help="Where to save it, such as churn.samo.")],
-    metric: MetricName = "accuracy",
+    metric: AskedMetric = None,
     seconds: Annotated[
         float | None, Option(metavar="S", help="A deadline. More buys a better model.")
     ] = None,
@@ -136,11 +136,12 @@ def predict(
 
 def _rank(question: "Question", table: "Table") -> "Recommendation":
     """By the active ranker, and with no entry in the history."""
+    from samo.app.answers import recommendation
     from samo.app.measuring import profile_here
 
     with open_service() as service:
-        ranker = service.active_rankers.get(question.metric, question.probe)
-    return ranker.answer(question, profile_here(table, ranker.needs))
+        active = service.active_rankers.get
+        return recommendation(question, active, lambda needs: profile_here(table, needs))
 
 
 def _check_output(out: Path, *inputs: Path | None) -> None:
@@ -158,7 +159,7 @@ def _announced(batches: "Iterable[Predictions]") -> "Iterator[Predictions]":
     for batch in batches:
         for doubt in batch.warnings:
             _warn(doubt.message)
-        rows += len(batch.chosen)
+        rows += len(batch.predicted)
         if time.monotonic() - last > _SECONDS_BETWEEN_COUNTS:
             print(f"Predicting: {rows:,} rows so far", file=sys.stderr)
             last = time.monotonic()

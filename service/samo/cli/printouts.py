@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from samo.app import display
 from samo.cli.output import print_next_cursor, print_table, say
-from samo.profiling.metafeatures.names import FAMILIES
+from samo.profiling.metafeatures.names import FAMILIES, SHAPE_NAMES
 
 if TYPE_CHECKING:
     from samo.app.answers import MetaFeatures, Recommendation
@@ -31,7 +31,7 @@ def recommendation(answer: Recommendation) -> None:
 def verification(answer: Recommendation) -> None:
     """What follows the prediction."""
     if race := answer.verification:
-        _section(display.standings(race, answer.metric_label), display.race_notes(race))
+        _section(display.standings(race, answer), display.race_notes(race))
     say(f"For the code: samo pipeline {answer.id}")
 
 
@@ -44,7 +44,7 @@ def announcer() -> Callable[[Standings], None]:
         best = race.results[0]
         if race.winner and said != (race.winner, best.rows):
             said = (race.winner, best.rows)
-            news = f"{race.winner}, {best.score:.3f} when trained on {best.rows:,} rows"
+            news = f"{race.winner}, {best.score:.4g} when trained on {best.rows:,} rows"
             print(f"Best so far: {news}", file=sys.stderr)
 
     return announce
@@ -54,6 +54,7 @@ def meta_features(answer: MetaFeatures) -> None:
     say(display.heading(answer))
     values = {name: f"{v:.6g}" for name, v in answer.meta_features.items() if v is not None}
     rows = [(kind, name, values.get(name, "-")) for kind in FAMILIES for name in FAMILIES[kind]]
+    rows += [("target", name, values[name]) for name in SHAPE_NAMES if name in values]
     _section([("family", "meta-feature", "value"), *rows], display.warnings(answer))
 
 
@@ -95,7 +96,7 @@ def datasets(page: Page[DatasetSummary]) -> None:
             (
                 *(each.name, each.family, each.rows, each.columns, each.classes, len(each.scores)),
                 each.best_algorithm if each.complete else "incomplete",
-                max(each.scores.values(), default=None),
+                each.scores.get(each.best_algorithm or ""),
             )
             for each in page.items
         ),

@@ -45,7 +45,7 @@ def train(
     from samo.cli import output, printouts
 
     request = RetrainRequest.model_validate(
-        search | answering | {"metrics": metrics or [*METRICS], "probe": probe, "force": force}
+        search | answering | {"metrics": metrics or None, "probe": probe, "force": force}
     )
     with open_service() as service, output.progress_bar("Training") as progress:
         result = retrain(service, request, progress)
@@ -77,7 +77,14 @@ def evaluate(
         output.progress_bar("Evaluating") as progress,
         background_pool(service.settings) as pool,
     ):
-        evaluation = evaluate(service.snapshot(), chosen, settings, pool, progress, whole_catalogue)
+        evaluation = evaluate(
+            service.snapshot(METRICS[chosen].task),
+            chosen,
+            settings,
+            pool,
+            progress,
+            whole_catalogue,
+        )
     output.show(evaluation, as_json, printouts.evaluation)
 
 

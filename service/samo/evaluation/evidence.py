@@ -53,7 +53,7 @@ class Course:
     def loss(self, trial: "Trial") -> float:
         """How far it is from the best score that the metric allows."""
         metric = METRICS[self.metric]
-        return max(metric.sign * bound for bound in metric.bounds) - trial.score
+        return metric.sign * metric.perfect - trial.score
 
     def telling(self, depth: int) -> slice:
         """Which of the first `depth` stages count: the whole folds, or else the largest sample."""

@@ -58,9 +58,9 @@ class Referee:
         self.course = course
         self._entrants: dict[Candidate, Entrant] = {each.candidate: each for each in entrants}
         self._beyond = beyond
-        self.references = (*beyond, *REFERENCES.values())
-        """Measured beside the entrants, and never the winner."""
         self._metric = METRICS[course.metric]
+        self.references = (*beyond, *REFERENCES[self._metric.task].values())
+        """Measured beside the entrants, and never the winner."""
         self._pricing = pricing
         # A priced score is relative to all the others, so all are needed.
         self._exhaustive = exhaustive or pricing is not None or not course.decisive
@@ -97,7 +97,7 @@ class Referee:
         return Standings(
             winner=results[0].algorithm if winner else None,
             results=results,
-            references=[rows[runner] for runner in REFERENCES.values()],
+            references=[rows[runner] for runner in REFERENCES[self._metric.task].values()],
             beyond=[rows[runner] for runner in self._beyond],
             scheme=self.course.scheme,
             folds=self.course.folds,
@@ -212,7 +212,7 @@ class Referee:
             tied = all(abs(each.mean) <= each.margin for each in (gap, lead))
             if runner in self._entrants and (wanted or runner in self._halted):
                 tied = gap.mean <= gap.margin  # having had fewer rows is not being worse
-            numbers |= {"behind": round(gap.mean, 6), "tied": tied}
+            numbers |= {"behind": self._metric.rounded(gap.mean, 6), "tied": tied}
 
         finished = len(self.trials[runner]) == len(self.course.stages)
         status: Status
@@ -232,10 +232,10 @@ class Referee:
         score, bounded = self._metric.sign * estimate.mean, self._metric.bounded
         low, high = score - estimate.margin, score + estimate.margin
         return {
-            "score": round(score, 6),
+            "score": self._metric.rounded(score, 6),
             "interval": (
-                round(bounded(low), 6),
-                round(high if self._pricing else bounded(high), 6),
+                self._metric.rounded(bounded(low), 6),
+                self._metric.rounded(high if self._pricing else bounded(high), 6),
             ),
             "seconds": round(fmean(t.seconds for t in trials[-len(estimate.stages) :]), 4),
             "rows": max(stage.train_rows for stage in estimate.stages),

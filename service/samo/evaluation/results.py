@@ -13,15 +13,21 @@ DIED = "Its worker process died."
 
 
 class FoldScore(BaseModel, frozen=True):
-    """One test fold. Times are CPU seconds; a metric is None where undefined or unmeasured."""
+    """One test fold. Times are CPU seconds; a metric is None where undefined or unmeasured.
 
-    accuracy: float
-    precision: float
-    recall: float
-    f1: float
-    roc_auc: float | None
+    `rmse` and `mae` are shares of the table's standard and absolute deviation.
+    """
+
+    accuracy: float | None = None
+    precision: float | None = None
+    recall: float | None = None
+    f1: float | None = None
+    roc_auc: float | None = None
     log_loss: float | None = None
     average_precision: float | None = None
+    rmse: float | None = None
+    mae: float | None = None
+    r2: float | None = None
     fit_seconds: float
     predict_seconds: float
 
@@ -38,7 +44,7 @@ class CandidateResult(BaseModel, frozen=True):
     def is_final(self) -> bool:
         """False if trying again could add something: a score at all, or a metric that it lacks."""
         if self.status == "measured":
-            return self.mean("log_loss") is not None
+            return self.mean("log_loss") is not None or self.mean("rmse") is not None
         return self.status == "failed" and self.reason != DIED
 
     def mean(self, metric: QualityMetric | Literal["predict_seconds"]) -> float | None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import REFERENCES
+from samo.tables.options import TaskName
 from samo.tasks.options import Scheme
 
 Status = Literal["running", "measured", "dropped", "timed_out", "failed"]
@@ -41,7 +42,7 @@ class Standings(BaseModel, frozen=True):
     winner: Algorithm | None = Field(default=None, description="The best so far")
     results: list[Placed] = Field(default=[], description="The winner, then by score")
     references: list[RaceRow] = Field(
-        default=[], description="The majority class and default LightGBM, which cannot win"
+        default=[], description="The simplest baselines and default LightGBM, which cannot win"
     )
     beyond: list[RaceRow] = Field(
         default=[], description="The first of the answer's `beyond`, which cannot win either"
@@ -51,14 +52,16 @@ class Standings(BaseModel, frozen=True):
     cpu_seconds: float = Field(default=0, description="Of the candidates' finished fits, in all")
 
     @classmethod
-    def before_the_start(cls, algorithms: Sequence[Algorithm], beyond: Sequence[Algorithm]) -> Self:
+    def before_the_start(
+        cls, algorithms: Sequence[Algorithm], beyond: Sequence[Algorithm], task: TaskName
+    ) -> Self:
         return cls(
             results=[
                 Placed(rank=rank, algorithm=algorithm, status="running")
                 for rank, algorithm in enumerate(algorithms, start=1)
             ],
             beyond=[RaceRow(algorithm=name, status="running") for name in beyond],
-            references=[RaceRow(algorithm=name, status="running") for name in REFERENCES],
+            references=[RaceRow(algorithm=name, status="running") for name in REFERENCES[task]],
         )
 
     @property

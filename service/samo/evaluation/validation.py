@@ -13,13 +13,16 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from samo.arrays import Floats, Fold, Ints
+from samo.arrays import Floats, Fold, Ints, Target, is_amounts
 from samo.catalogue.candidate import Candidate
 from samo.evaluation.results import CandidateResult, FoldScore
+from samo.tables.amounts import summarise
 from samo.tables.dataset import Dataset
 from samo.tables.sampling import in_proportion
-from samo.tasks.classification import CLASSIFICATION
-from samo.tasks.task import Prediction, Stakes, Task
+from samo.tasks.classification import stratified_folds
+from samo.tasks.metrics import METRICS
+from samo.tasks.registry import TASKS
+from samo.tasks.task import Prediction, Stakes
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Terms:
 _PLAIN = Terms()
 
 
-def encode_fold(candidate: Candidate, inputs: Any, target: Ints, fold: Fold) -> Encoded:
+def encode_fold(candidate: Candidate, inputs: Any, target: Target, fold: Fold) -> Encoded:
     (train, test), encoder = fold, candidate.encoder()
     features = encoder.fit_transform(inputs[train], target[train])
     return Encoded(encoder, features, encoder.transform(inputs[test]))
@@ -65,12 +68,11 @@ def encode_fold(candidate: Candidate, inputs: Any, target: Ints, fold: Fold) -> 
 def run_fold(
     candidate: Candidate,
     inputs: Any,
-    target: Ints,
+    target: Target,
     fold: Fold,
     *,
     scored: bool = True,
     labelled: bool = True,
-    task: Task = CLASSIFICATION,
     terms: Terms = _PLAIN,
     encoded: Encoded | None = None,
 ) -> FoldRun:
@@ -88,10 +90,11 @@ def run_fold(
         started = time.process_time()
         _fit(model, encoded, target, fold, terms)
         fitted = time.process_time()
-        predicted = model.predict(encoded.test) if labelled else target[:0]
+        predicted = model.predict(encoded.test) if labelled else None
         finished = time.process_time()
-        prediction = task.predict(model, encoded.test, predicted, scored or candidate.tuned)
-    if candidate.tuned:
+        complete = TASKS[candidate.task].predict
+        prediction = complete(model, encoded.test, predicted, scored or candidate.tuned)
+    if candidate.tuned and len(prediction.classes):
         priors = np.bincount(target[fold[0]])[prediction.classes] / len(fold[0])
         prediction = replace(prediction, priors=priors)
     return FoldRun(encoded.encoder, model, prediction, fitted - started, finished - fitted)
@@ -102,7 +105,7 @@ def stops_early(model: BaseEstimator) -> bool:
     return bool(getattr(model, "validates", False))
 
 
-def _fit(model: BaseEstimator, encoded: Encoded, target: Ints, fold: Fold, terms: Terms) -> None:
+def _fit(model: BaseEstimator, encoded: Encoded, target: Target, fold: Fold, terms: Terms) -> None:
     train, test = fold
     features, truth = encoded.train, target[train]
     extras: dict[str, Any] = {}
@@ -111,8 +114,7 @@ def _fit(model: BaseEstimator, encoded: Encoded, target: Ints, fold: Fold, terms
     elif terms.weights is not None:
         drawn = in_proportion(terms.weights[train], len(train))
         features, truth = _safe_indexing(features, drawn), truth[drawn]
-    if terms.stop_on_test and stops_early(model) and (known := np.isin(target[test], truth)).any():
-        rows = np.flatnonzero(known)
+    if terms.stop_on_test and stops_early(model) and len(rows := _foreseeable(target[test], truth)):
         extras |= {"X_val": _safe_indexing(encoded.test, rows), "y_val": target[test][rows]}
         if terms.weights is not None:
             extras["sample_weight_val"] = terms.weights[test][rows]
@@ -122,29 +124,42 @@ def _fit(model: BaseEstimator, encoded: Encoded, target: Ints, fold: Fold, terms
     model.fit(features, truth, **extras)
 
 
+def _foreseeable(tested: Target, trained: Target) -> Ints:
+    return (
+        np.arange(len(tested)) if is_amounts(tested) else np.flatnonzero(np.isin(tested, trained))
+    )
+
+
 def cross_validate(
-    dataset: Dataset, candidate: Candidate, keep: Path | None = None, task: Task = CLASSIFICATION
+    dataset: Dataset, candidate: Candidate, keep: Path | None = None
 ) -> CandidateResult:
     """Scores the candidate on every fold. Whatever it raises becomes a `failed` result.
 
-    With `keep`, its out-of-fold probabilities are saved to that file, beside the labels.
+    With `keep`, its out-of-fold probabilities or amounts are saved to that file, beside the target.
     """
-    labels, stakes, scores = dataset.labels, Stakes.of(dataset), []
-    probabilities = np.zeros((dataset.rows, len(dataset.classes)), np.float32)
+    target, stakes, scores = dataset.target, Stakes.of(dataset), []
+    summary = None if dataset.amounts is None else summarise(dataset.amounts)
+    said = np.zeros((dataset.rows, 1 if summary else len(dataset.classes)), np.float32)
     try:
-        for fold in task.folds(labels):
-            run = run_fold(candidate, dataset.inputs, labels, fold, task=task)
-            metrics = task.measure(labels[fold[1]], run.prediction, stakes)
+        for train, test in stratified_folds(dataset.labels):
+            run = run_fold(candidate, dataset.inputs, target, (train, test))
+            metrics = TASKS[dataset.task].measure(target[test], run.prediction, stakes)
             seconds = {"fit_seconds": run.fit_seconds, "predict_seconds": run.predict_seconds}
-            defined = {name: None if math.isnan(each) else each for name, each in metrics.items()}
+            defined = {
+                name: None if math.isnan(score) else score / METRICS[name].unit(summary)
+                for name, score in metrics.items()
+            }
             scores.append(FoldScore.model_validate(defined | seconds))
-            probabilities[np.ix_(fold[1], run.prediction.classes)] = run.prediction.probabilities()
+            if keep and summary:
+                said[test] = run.prediction.scores
+            elif keep:
+                said[np.ix_(test, run.prediction.classes)] = run.prediction.probabilities()
     except Exception as error:
         reason = describe_failure(error)
         return CandidateResult(algorithm=candidate.name, status="failed", reason=reason)
     if keep:
         keep.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(keep, probabilities=probabilities, labels=labels)
+        np.savez(keep, probabilities=said, labels=target)
     return CandidateResult(algorithm=candidate.name, status="measured", folds=tuple(scores))
 
 

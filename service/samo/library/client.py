@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from samo.app.answers import Recommendation
 from samo.drafts import whole_or_nothing
-from samo.errors import NotTrainedError, UnavailableError
+from samo.errors import InputError, NotTrainedError, UnavailableError
 from samo.library.connection import Connection
 from samo.library.sending import as_fields, as_file, as_rows
 from samo.predictors.report import Report
@@ -30,7 +30,7 @@ _PAGE = 100
 class Client:
     """A table is a path, or a DataFrame or arrays as `samo.recommend` takes them.
 
-    `y` is the labels, or the name of their column. Other keywords are the fields of the HTTP call.
+    `y` is the target, or the name of its column. Other keywords are the fields of the HTTP call.
     """
 
     def __init__(self, url: str, key: str | None = None) -> None:
@@ -71,13 +71,18 @@ class Client:
         return predictor.wait() if wait else predictor
 
     def predict(self, predictor: "RemotePredictor | str", X: Any, **reading: Any) -> "np.ndarray":
-        """A class for each row, from a trained model or its id."""
+        """A class or an amount for each row, from a trained model or its id."""
         return _labels(_ask(self._server, getattr(predictor, "id", predictor), X, reading))
 
     def predict_proba(
         self, predictor: "RemotePredictor | str", X: Any, **reading: Any
     ) -> "np.ndarray":
         return _shares(_ask(self._server, getattr(predictor, "id", predictor), X, reading))
+
+    def predict_interval(
+        self, predictor: "RemotePredictor | str", X: Any, **reading: Any
+    ) -> "np.ndarray":
+        return _ends(_ask(self._server, getattr(predictor, "id", predictor), X, reading))
 
     def predictor(self, id: str) -> "RemotePredictor":
         return RemotePredictor(self._server, self._server.call("GET", _path(id)))
@@ -146,7 +151,7 @@ class RemotePredictor:
         """In the order of the probabilities."""
         import numpy as np
 
-        return np.array(self.wait().record.classes)
+        return np.array(self.wait().record.classes or [])
 
     def wait(self) -> Self:
         """Raises, with the server's reason, unless the training succeeds."""
@@ -158,6 +163,9 @@ class RemotePredictor:
 
     def predict_proba(self, X: Any, **reading: Any) -> "np.ndarray":
         return _shares(_ask(self._server, self.id, X, reading))
+
+    def predict_interval(self, X: Any, **reading: Any) -> "np.ndarray":
+        return _ends(_ask(self._server, self.id, X, reading))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Downloads the `.samo` file."""
@@ -216,4 +224,14 @@ def _labels(reply: Any) -> "np.ndarray":
 def _shares(reply: Any) -> "np.ndarray":
     import numpy as np
 
+    if reply["probabilities"] is None:
+        raise InputError("A regression model has no probabilities. Use `predict_interval`.")
     return np.array([list(row.values()) for row in reply["probabilities"]])
+
+
+def _ends(reply: Any) -> "np.ndarray":
+    import numpy as np
+
+    if "intervals" not in reply:
+        raise InputError("A classifier has no intervals. Use `predict_proba`.")
+    return np.array(reply["intervals"]).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""Ranking, training and blending as one scikit-learn estimator."""
+"""Ranking, training and blending as scikit-learn estimators."""
 
 import time
 import warnings
@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import FitFailedWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, check_array, column_or_1d
@@ -22,60 +22,23 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from samo.app.answers import Question
 from samo.app.fitting import fit_table
 from samo.arrays import Floats, Ints
-from samo.catalogue.registry import CATALOGUE, chosen
+from samo.catalogue.registry import CATALOGUES, chosen
 from samo.errors import InputError
 from samo.library.functions import as_a_guest, rank
 from samo.predictors.options import FitOptions
 from samo.predictors.report import Report
 from samo.settings import load_settings
+from samo.tables.options import Limits, ReadOptions, TaskName
 from samo.tables.reading import Table, table_from_arrays
-from samo.tasks.folds import split_table
+from samo.tasks.folds import Reader, split_table
 from samo.tasks.options import SplitOptions
 
 # The reader's warnings about cells that the model never sees.
 _LOSSES = {"identifier", "unusable_column", "unreadable_values", "infinite_values"}
 
 
-class SamoClassifier(ClassifierMixin, BaseEstimator):
-    """Ranks the candidates for the training rows, trains the most promising, and blends them.
-
-    `X` may hold numbers, categories, dates, text and gaps. `candidates` takes names, the groups
-    "paper" and "all", and (name, estimator) pairs. `seconds` is a deadline; without one, the same
-    table always gives the same model. The other arguments are those of `samo.recommend`.
-    """
-
-    def __init__(
-        self,
-        metric: str = "accuracy",
-        *,
-        candidates: str | Sequence[Any] = "all",
-        seconds: float | None = None,
-        blend: bool = True,
-        max_latency_ms: float | None = None,
-        positive: Any = None,
-        group: str | None = None,
-        time: str | None = None,
-        probe: bool = True,
-        exclude: Sequence[str] = (),
-        keep: Sequence[str] = (),
-        categorical: Sequence[str] = (),
-        text: Sequence[str] = (),
-        day_first: bool | None = None,
-    ) -> None:
-        self.metric = metric
-        self.candidates = candidates
-        self.seconds = seconds
-        self.blend = blend
-        self.max_latency_ms = max_latency_ms
-        self.positive = positive
-        self.group = group
-        self.time = time
-        self.probe = probe
-        self.exclude = exclude
-        self.keep = keep
-        self.categorical = categorical
-        self.text = text
-        self.day_first = day_first
+class _Estimator(BaseEstimator):
+    _task: ClassVar[TaskName]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -87,23 +50,19 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         started = time.monotonic()
         frame = self._frame(X, y=y, reset=True)
-        classes, labels = _encoded(y)
-        weights = None if sample_weight is None else _weights(sample_weight, len(labels))
-        # As declared categories, the labels are taken as they are.
-        named = pd.Series(
-            pd.Categorical.from_codes(labels, classes.astype(str)), name=getattr(y, "name", None)
-        )
+        weights = None if sample_weight is None else _weights(sample_weight, len(frame))
         with as_a_guest():
-            settings, candidates = load_settings(), chosen(self.candidates)
+            settings, candidates = load_settings(), chosen(self.candidates, self._task)
             if not candidates:
                 raise InputError("`candidates` is empty. Name some, or leave it out.")
-            names = [each.name for each in candidates if each.name in CATALOGUE]
+            names = [each.name for each in candidates if each.name in CATALOGUES[self._task]]
             question = Question.model_validate(
                 {"metric": self.metric, "probe": self.probe, "candidates": names or "all"}
             )
             wish, options = (self._given(kind) for kind in (FitOptions, SplitOptions))
-            read = partial(table_from_arrays, frame, named, limits=settings.limits)
-            table = _with_labels(read(options.reading()), classes, labels)
+            options = options.model_copy(update={"task": self._task})
+            read = self._reader(frame, y, settings.limits)
+            table = read(options.reading())
             split = None if options.fold_column is None else split_table(table, options, read)
             predictor, self.recommendation_ = fit_table(
                 table,
@@ -123,20 +82,24 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
                 kind = UserWarning if notice.code in losses else FitFailedWarning
                 warnings.warn(notice.message, kind, stacklevel=2)
         self.algorithm_, (model, *_) = next(iter(predictor.blend.members.items()))
-        self.pipeline_ = Pipeline([("prepare", model.encoder), ("classify", model.estimator)])
-        self.classes_, self.schema_, self.predictor_ = classes, table.schema, predictor
+        self._describe(y)
+        last = "regress" if self._task == "regression" else "classify"
+        self.pipeline_ = Pipeline([("prepare", model.encoder), (last, model.estimator)])
+        self.schema_, self.predictor_ = table.schema, predictor
         return self
 
-    def predict_proba(self, X: Any) -> Floats:
+    def _reader(self, frame: pd.DataFrame, y: Any, limits: Limits) -> Reader:
+        raise NotImplementedError
+
+    def _describe(self, y: Any) -> None:
+        """Sets what scikit-learn expects to know of the target, once the fit has succeeded."""
+
+    def _answers(self, X: Any) -> Floats:
         check_is_fitted(self, "predictor_")
         records = isinstance(X, list) and X and isinstance(X[0], dict)
         named = records or hasattr(X, "columns")
         inputs = self.schema_.transform(X if named else self._frame(X, reset=False))
-        return self.predictor_.blend.probabilities(inputs)
-
-    def predict(self, X: Any) -> np.ndarray:
-        probabilities = self.predict_proba(X)
-        return np.asarray(self.classes_[self.predictor_.blend.decide(probabilities)])
+        return self.predictor_.blend.answers(inputs)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes one file for `samo.load` and `samo predict`."""
@@ -177,12 +140,141 @@ class SamoClassifier(ClassifierMixin, BaseEstimator):
         return pd.DataFrame(X, columns=[""] * X.shape[1], copy=False)
 
 
+class SamoClassifier(ClassifierMixin, _Estimator):
+    """Ranks the candidates for the training rows, trains the most promising, and blends them.
+
+    `X` may hold numbers, categories, dates, text and gaps. `candidates` takes names, the groups
+    "paper" and "all", and (name, estimator) pairs. `seconds` is a deadline; without one, the same
+    table always gives the same model. The other arguments are those of `samo.recommend`.
+    """
+
+    _task = "classification"
+
+    def __init__(
+        self,
+        metric: str = "accuracy",
+        *,
+        candidates: str | Sequence[Any] = "all",
+        seconds: float | None = None,
+        blend: bool = True,
+        max_latency_ms: float | None = None,
+        positive: Any = None,
+        group: str | None = None,
+        time: str | None = None,
+        probe: bool = True,
+        exclude: Sequence[str] = (),
+        keep: Sequence[str] = (),
+        categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
+        day_first: bool | None = None,
+    ) -> None:
+        self.metric = metric
+        self.candidates = candidates
+        self.seconds = seconds
+        self.blend = blend
+        self.max_latency_ms = max_latency_ms
+        self.positive = positive
+        self.group = group
+        self.time = time
+        self.probe = probe
+        self.exclude = exclude
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.day_first = day_first
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._answers(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        probabilities = self._answers(X)
+        return np.asarray(self.classes_[self.predictor_.blend.head.decide(probabilities)])
+
+    def _describe(self, y: Any) -> None:
+        self.classes_, _ = _encoded(y)
+
+    def _reader(self, frame: pd.DataFrame, y: Any, limits: Limits) -> Reader:
+        classes, labels = _encoded(y)
+        # As declared categories, the labels are taken as they are.
+        named = pd.Series(pd.Categorical.from_codes(labels, classes.astype(str)), name=_name(y))
+        read = partial(table_from_arrays, frame, named, limits=limits)
+        return lambda options: _with_labels(read(options), classes, labels)
+
+
+class SamoRegressor(RegressorMixin, _Estimator):
+    """`SamoClassifier`'s counterpart for a number to predict, with the same arguments."""
+
+    _task = "regression"
+
+    def __init__(
+        self,
+        metric: str = "rmse",
+        *,
+        candidates: str | Sequence[Any] = "all",
+        seconds: float | None = None,
+        blend: bool = True,
+        max_latency_ms: float | None = None,
+        group: str | None = None,
+        time: str | None = None,
+        probe: bool = True,
+        exclude: Sequence[str] = (),
+        keep: Sequence[str] = (),
+        categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
+        day_first: bool | None = None,
+    ) -> None:
+        self.metric = metric
+        self.candidates = candidates
+        self.seconds = seconds
+        self.blend = blend
+        self.max_latency_ms = max_latency_ms
+        self.group = group
+        self.time = time
+        self.probe = probe
+        self.exclude = exclude
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.day_first = day_first
+
+    def predict(self, X: Any) -> Floats:
+        return self._answers(X)[:, 0]
+
+    def predict_interval(self, X: Any) -> Floats:
+        """For each row, two ends that hold the true value 9 times in 10."""
+        answers = self._answers(X)
+        return self.predictor_.blend.head.details(answers)
+
+    def _reader(self, frame: pd.DataFrame, y: Any, limits: Limits) -> Reader:
+        amounts = pd.Series(column_or_1d(y, warn=True), name=_name(y))
+        _refuse_gaps(y)
+
+        def read(options: ReadOptions) -> Table:
+            table = table_from_arrays(frame, amounts, options, limits)
+            if left_out := table.report.dropped_rows:
+                raise InputError(
+                    f"Row {left_out[0].first[0]} is no example ({left_out[0].reason}). "
+                    "Leave such rows out."
+                )
+            return table
+
+        return read
+
+
+def _name(y: Any) -> Any:
+    return getattr(y, "name", None)
+
+
+def _refuse_gaps(y: Any) -> None:
+    if gaps := np.count_nonzero(pd.isna(np.asarray(y, dtype=object))):
+        raise InputError(f"y has no label in {gaps:,} of its rows. Leave those rows out.")
+
+
 def _encoded(y: Any) -> tuple[np.ndarray, Ints]:
     labels = column_or_1d(y, warn=True)
     # That conversion turns a NaN among strings into "nan", and nullable types into floats.
     given = np.asarray(y, dtype=object).ravel()
-    if gaps := np.count_nonzero(pd.isna(given)):
-        raise InputError(f"y has no label in {gaps:,} of its rows. Leave those rows out.")
+    _refuse_gaps(y)
     if labels.dtype.kind in "fO" and infer_dtype(given) in ("boolean", "integer"):
         labels = np.array(given.tolist())
     check_classification_targets(labels)

@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from samo.app.answers import MetaFeatures, Question, Recommendation, ServingRanker, no_model
+from samo.app.answers import (
+    MetaFeatures,
+    Question,
+    Recommendation,
+    ServingRanker,
+    no_model,
+    recommendation,
+)
 from samo.app.measuring import features_alone, profile_here
 from samo.app.verifying import VerifyOptions, VerifyRequest, run_race
 from samo.app.workers import load_classifiers
@@ -24,7 +31,7 @@ from samo.metabase.folder import read_folder
 from samo.settings import load_settings
 from samo.store.verifications import Verification
 from samo.tables.options import ReadOptions
-from samo.tasks.metrics import MetricName
+from samo.tasks.metrics import METRICS, MetricName
 from samo.tasks.options import SplitOptions
 
 if TYPE_CHECKING:
@@ -39,7 +46,7 @@ _shipped = cache(read_folder)
 def recommend(
     X: Any,
     y: Any,
-    metric: str = "accuracy",
+    metric: str | None = None,
     *,
     probe: bool = True,
     candidates: Sequence[str | tuple[str, Any]] | None = None,
@@ -49,8 +56,9 @@ def recommend(
     time: str | None = None,
     **reading: Any,
 ) -> Recommendation:
-    """Ranks the candidates for features `X`, an array or a DataFrame, and labels `y`.
+    """Ranks the candidates for features `X`, an array or a DataFrame, and a target `y`.
 
+    A continuous target is regression, unless `task` or `metric` says otherwise.
     `exclude`, `keep` and `categorical` each take a list of columns, and `day_first` settles dates
     such as 01/02/2024. With `verify_seconds` the candidates are then raced, on folds that keep the
     column `group` together or follow the column `time`. Among `candidates` may be
@@ -60,16 +68,17 @@ def recommend(
         from samo.tables.reading import table_from_arrays
         from samo.tasks.folds import split_table
 
-        settings, entered = load_settings(), () if candidates is None else chosen(candidates)
-        if candidates is not None and not entered:
-            raise InputError("`candidates` is empty. Name at least one.")
-        names = tuple(each.name for each in entered) or None
-        question = question_of(metric, probe, None).model_copy(update={"candidates": names})
-        options = SplitOptions(**reading, group=group, time=time)
+        settings, question = load_settings(), question_of(metric, probe, None)
+        options = question.applied_to(SplitOptions(**reading, group=group, time=time))
         wish = VerifyOptions(verify_seconds=verify_seconds, exhaustive=exhaustive)
         seconds = wish.budget(settings)
         read_as = partial(table_from_arrays, X, y, limits=settings.limits)
         table = read_as(options.reading())
+        entered = () if candidates is None else chosen(candidates, table.report.task)
+        if candidates is not None and not entered:
+            raise InputError("`candidates` is empty. Name at least one.")
+        names = tuple(each.name for each in entered) or None
+        question = question.model_copy(update={"candidates": names})
         if not seconds and options.fold_column is None:
             return rank(question, table)
         split = split_table(table, options, read_as)
@@ -87,7 +96,7 @@ def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
         return MetaFeatures.of(profile).meta_features
 
 
-def question_of(metric: str, probe: bool, candidates: Sequence[str] | None) -> Question:
+def question_of(metric: str | None, probe: bool, candidates: Sequence[str] | None) -> Question:
     return Question.model_validate({"metric": metric, "probe": probe, "candidates": candidates})
 
 
@@ -98,8 +107,8 @@ def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
 
 
 def rank(question: Question, table: "Table") -> Recommendation:
-    model = _fitted(load_settings().metabase, question.metric, question.probe)
-    return model.answer(question, profile_here(table, model.needs))
+    active = partial(_fitted, load_settings().metabase)
+    return recommendation(question, active, partial(profile_here, table))
 
 
 def _verify(
@@ -130,7 +139,7 @@ def load(path: str | PathLike[str], trusted: Collection[str | type] = ()) -> "Pr
 
 @cache
 def _fitted(folder: Path, metric: MetricName, probe: bool) -> ServingRanker:
-    metabase = _shipped(folder)
+    metabase = _shipped(folder, (METRICS[metric].task,))
     for model in metabase.models:
         if (model.plan.metric, model.plan.probe) == (metric, probe):
             return ServingRanker.refit(model.id, model, metabase.snapshots[model.snapshot_id])

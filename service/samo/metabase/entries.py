@@ -10,18 +10,22 @@ from pydantic import BaseModel, Field
 
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUES
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
-from samo.profiling.metafeatures.names import NAMES
-from samo.profiling.probe.names import PROBE_NAMES
+from samo.profiling.metafeatures.names import NAMES, SHAPE_NAMES
+from samo.profiling.probe.names import ROSTERS
+from samo.tables.options import TaskName
 
 Kind = Literal["features", "probe"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 CURRENT = Versions()
 
-_NAMES = {"features": set(NAMES), "probe": set(PROBE_NAMES)}
+_NAMES = {
+    task: {"features": {*NAMES, *SHAPE_NAMES * (task == "regression")}, "probe": set(roster.names)}
+    for task, roster in ROSTERS.items()
+}
 
 
 def version_of(kind: Kind, versions: Versions = CURRENT) -> str:
@@ -34,10 +38,11 @@ class DatasetInfo(BaseModel, frozen=True):
     origin: str
     rows: int
     columns: int
-    classes: int
+    classes: int = Field(description="0 for regression")
     file_digest: str = Field(description="Of the file's bytes")
     sample_digest: str = Field(description="Of the rows that the scores were measured on")
     table_digest: str = Field(description="Of those rows in canonical form: features and probe")
+    task: TaskName = "classification"
 
 
 @dataclass(frozen=True)
@@ -59,18 +64,25 @@ class Score:
     version: str
     result: CandidateResult
 
-    @property
-    def is_current(self) -> bool:
+    def is_current(self, task: TaskName) -> bool:
         """Nothing outdates the score of a candidate that is not installed here."""
-        candidate = CATALOGUE.get(self.result.algorithm)
+        candidate = CATALOGUES[task].get(self.result.algorithm)
         return candidate is None or candidate.fingerprint == self.version
 
     @classmethod
-    def entering(cls, result: CandidateResult) -> Self:
+    def entering(cls, result: CandidateResult, task: TaskName = "classification") -> Self:
         folds = tuple(FoldScore.model_validate(_rounded(dict(fold))) for fold in result.folds)
-        return cls(
-            CATALOGUE[result.algorithm].fingerprint, result.model_copy(update={"folds": folds})
-        )
+        version = CATALOGUES[task][result.algorithm].fingerprint
+        return cls(version, result.model_copy(update={"folds": folds}))
+
+    def timed_as(self, earlier: "Score | None") -> "Score":
+        """With the times of an earlier run of the same fits, which compare with their peers'."""
+        folds, before = self.result.folds, earlier.result.folds if earlier else ()
+        if not earlier or earlier.version != self.version or len(before) != len(folds):
+            return self
+        times = (fold.model_dump(include={"fit_seconds", "predict_seconds"}) for fold in before)
+        folds = tuple(fold.model_copy(update=own) for fold, own in zip(folds, times, strict=True))
+        return Score(self.version, self.result.model_copy(update={"folds": folds}))
 
 
 def _rounded(values: Mapping[str, float | None]) -> Values:
@@ -99,33 +111,39 @@ class Entry:
         return Entry(
             self.info,
             {kind: each for kind, each in self.measurements.items() if self.values(kind)},
-            {name: score for name, score in self.scores.items() if score.is_current},
+            {n: score for n, score in self.scores.items() if score.is_current(self.info.task)},
         )
 
     def results(self) -> dict[Algorithm, CandidateResult]:
-        return {name: score.result for name, score in self.scores.items() if score.is_current}
+        return {name: score.result for name, score in self.current().scores.items()}
 
     def due_kinds(self) -> list[Kind]:
         """The measurements that are missing, stale or short of today's values."""
-        return [kind for kind in KINDS if not (self.values(kind) or {}).keys() >= _NAMES[kind]]
+        names = _NAMES[self.info.task]
+        return [kind for kind in KINDS if not (self.values(kind) or {}).keys() >= names[kind]]
 
     def due_candidates(self) -> list[Algorithm]:
         final = {name for name, result in self.results().items() if result.is_final}
-        return [name for name in CATALOGUE if name not in final]
+        return [name for name in CATALOGUES[self.info.task] if name not in final]
 
     def known(self) -> KnownDataset | None:
         """None until it is profiled, the nine are tried, and there are two scores to compare."""
         results = [score.result for score in self.scores.values()]
         measured = sum(result.status == "measured" for result in results)
-        if len(self.measurements) < len(KINDS) or set(PAPER) - set(self.scores) or measured < 2:
+        info, untried = self.info, CATALOGUES[self.info.task].keys() - self.scores.keys()
+        if len(self.measurements) < len(KINDS) or untried & set(PAPER) or measured < 2:
             return None
         features, probe = (self.measurements[kind].values for kind in KINDS)
-        return KnownDataset.from_results(self.info.name, self.info.family, features, probe, results)
+        return KnownDataset.from_results(
+            info.name, info.family, features, probe, results, info.task
+        )
 
 
-def snapshot_of(entries: Iterable[Entry], versions: Versions | None = None) -> Snapshot:
+def snapshot_of(
+    entries: Iterable[Entry], versions: Versions | None = None, task: TaskName = "classification"
+) -> Snapshot:
     """Of their current parts; or of all, if they are said to have these `versions`."""
-    by_name = sorted(entries, key=lambda entry: entry.info.name)
+    by_name = sorted((e for e in entries if e.info.task == task), key=lambda entry: entry.info.name)
     known = ((entry if versions else entry.current()).known() for entry in by_name)
     return Snapshot(versions=versions or CURRENT, datasets=tuple(filter(None, known)))
 

@@ -15,7 +15,7 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from samo.errors import InputError, UnavailableError, describe_invalid
-from samo.evaluation.results import CandidateResult, FoldScore
+from samo.evaluation.results import CandidateResult
 from samo.metabase.entries import (
     CURRENT,
     KINDS,
@@ -29,26 +29,23 @@ from samo.metabase.entries import (
     unpack_snapshot,
     version_of,
 )
-from samo.metabase.ranker import FORMAT, Ranker, read_ranker
+from samo.metabase.ranker import Ranker, read_ranker
 from samo.metabase.snapshot import Snapshot, Versions
 from samo.spreadsheet import inert
+from samo.tables.options import TaskName
+from samo.tasks.metrics import MEASURED
+
+FORMAT = 3
 
 _MARKER = "versions.json"
-_PATTERNS = (
+_PLACES: dict[TaskName, str] = {"classification": "", "regression": "regression/"}
+_OF_A_TASK = (
     *(f"{table}.csv" for table in ("datasets", *KINDS, "scores")),
     "scores/*.csv",
     "models/*.json",
     "snapshots/*.json.gz",
 )
-_SCORE_COLUMNS = (
-    "name",
-    "algorithm",
-    "version",
-    "status",
-    "fold",
-    *FoldScore.model_fields,
-    "reason",
-)
+_PATTERNS = tuple(place + pattern for place in _PLACES.values() for pattern in _OF_A_TASK)
 
 
 @dataclass(frozen=True)
@@ -95,8 +92,22 @@ def write_folder(folder: Path, metabase: Metabase) -> None:
 
 
 def _files(metabase: Metabase) -> Iterator[tuple[str, bytes]]:
-    entries = sorted(metabase.entries, key=lambda entry: entry.info.name)
     yield _MARKER, _json({"format": FORMAT, **dict(CURRENT)})
+    for task, place in _PLACES.items():
+        entries = sorted((e for e in metabase.entries if e.info.task == task), key=_name_of)
+        models = [model for model in metabase.models if model.plan.task == task]
+        if entries or models or not place:
+            part = Metabase(entries, models, metabase.snapshots)
+            yield from ((place + name, content) for name, content in _files_of_task(part, task))
+
+
+def _name_of(entry: Entry) -> str:
+    return entry.info.name
+
+
+def _files_of_task(metabase: Metabase, task: TaskName) -> Iterator[tuple[str, bytes]]:
+    entries, times = metabase.entries, ("fit_seconds", "predict_seconds")
+    scored = ("name", "algorithm", "version", "status", "fold", *MEASURED[task], *times, "reason")
     yield "datasets.csv", _csv(DatasetInfo.model_fields, (dict(entry.info) for entry in entries))
     for kind in KINDS:
         values = {e.info.name: found for e in entries if (found := e.values(kind)) is not None}
@@ -106,14 +117,14 @@ def _files(metabase: Metabase) -> Iterator[tuple[str, bytes]]:
     for row in _score_rows(entries):
         by_candidate[quote(row["algorithm"], safe="")].append(row)
     for name, rows in by_candidate.items():
-        yield f"scores/{name}.csv", _csv(_SCORE_COLUMNS, rows)
+        yield f"scores/{name}.csv", _csv(scored, rows)
     snapshots = {}
     for model in metabase.models:
         snapshot = metabase.snapshots[model.snapshot_id]
         snapshots[snapshot.id] = snapshot
         name = model.plan.metric + ("" if model.plan.probe else "-no-probe")
         yield f"models/{name}.json", _json(model.model_dump() | {"snapshot_id": snapshot.id})
-    for needed in snapshots.keys() - {snapshot_of(entries).id}:
+    for needed in snapshots.keys() - {snapshot_of(entries, task=task).id}:
         yield f"snapshots/{needed}.json.gz", pack_snapshot(snapshots[needed])
 
 
@@ -129,7 +140,7 @@ def _score_rows(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
             if not result.folds:
                 yield row
             for number, fold in enumerate(result.folds, 1):
-                yield row | {"fold": number} | dict(fold)
+                yield row | {"fold": number} | fold.model_dump(exclude_none=True)
 
 
 def _csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
@@ -147,12 +158,12 @@ def _cell(value: object) -> object:
     return inert(value)
 
 
-def read_folder(folder: Path) -> Metabase:
+def read_folder(folder: Path, tasks: Iterable[TaskName] = _PLACES) -> Metabase:
     """A folder that nothing was exported to holds an empty meta-base."""
     if not is_export(folder):
         return Metabase()
     try:
-        return _read(folder)
+        return _read(folder, tasks)
     except ValidationError as error:
         cause = describe_invalid(error.errors())
     except KeyError as error:
@@ -163,13 +174,31 @@ def read_folder(folder: Path) -> Metabase:
 
 
 def read_rankers(folder: Path) -> list[Ranker]:
+    return [ranker for place in _PLACES.values() for ranker in _rankers(folder / place)]
+
+
+def _rankers(folder: Path) -> list[Ranker]:
     return [read_ranker(path.read_text("utf-8")) for path in sorted(folder.glob("models/*.json"))]
 
 
-def _read(folder: Path) -> Metabase:
+def _read(folder: Path, tasks: Iterable[TaskName]) -> Metabase:
     marker = _Marker.model_validate_json((folder / _MARKER).read_bytes())
     if marker.format > FORMAT:
         raise UnavailableError(f"A newer samo exported {folder}. Upgrade samo to read it.")
+    places = {task: folder / _PLACES[task] for task in tasks}
+    parts = [
+        _read_task(place, task, marker)
+        for task, place in places.items()
+        if place == folder or any(place.glob("*.csv"))
+    ]
+    return Metabase(
+        [entry for part in parts for entry in part.entries],
+        [model for part in parts for model in part.models],
+        {id: snapshot for part in parts for id, snapshot in part.snapshots.items()},
+    )
+
+
+def _read_task(folder: Path, task: TaskName, marker: _Marker) -> Metabase:
     versions = Versions(extractor=marker.extractor, probe=marker.probe)
     infos = map(DatasetInfo.model_validate, _rows(folder, "datasets"))
     entries = {info.name: Entry(info) for info in infos}
@@ -179,15 +208,15 @@ def _read(folder: Path) -> Metabase:
     for name, score in _scores(folder):
         entries[name].scores[score.result.algorithm] = score
 
-    models = read_rankers(folder)
-    tables = snapshot_of(entries.values(), versions)
+    models = _rankers(folder)
+    tables = snapshot_of(entries.values(), versions, task)
     snapshots = {tables.id: tables} | {
         path.name.partition(".")[0]: unpack_snapshot(path.read_bytes())
         for path in folder.glob("snapshots/*.json.gz")
     }
     if missing := {model.snapshot_id for model in models} - snapshots.keys():
-        # An earlier format hashed its tables in another way, which cannot be checked.
-        if marker.format == FORMAT or len(missing) > 1:
+        # Format 1 hashed its tables in another way, which cannot be checked.
+        if marker.format > 1 or len(missing) > 1:
             raise ValueError("Its tables are no longer the ones that its models learnt from")
         snapshots[missing.pop()] = tables
     return Metabase(list(entries.values()), models, snapshots)

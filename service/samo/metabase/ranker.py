@@ -13,10 +13,11 @@ from samo.ensemble.record import SelectorRecord
 from samo.ensemble.selection import SearchSettings, Selection
 from samo.errors import InputError
 from samo.metabase.snapshot import KnownDataset, Versions, content_digest
-from samo.tasks.metrics import MetricName
+from samo.tables.options import TaskName
+from samo.tasks.metrics import METRICS, MetricName
 
 FORMAT = 2
-"""Of rankers and of the folder. Raise it with any change to their fields or a snapshot's."""
+"""Raise it, and the folder's, with any change to a ranker's fields or a snapshot's."""
 
 
 class TrainingSettings(SearchSettings, frozen=True):
@@ -42,6 +43,10 @@ class Plan(TrainingSettings, frozen=True):
     )
 
     @property
+    def task(self) -> TaskName:
+        return METRICS[self.metric].task
+
+    @property
     def gated(self) -> bool:
         return self.probe and self.probe_share < 1
 
@@ -49,7 +54,7 @@ class Plan(TrainingSettings, frozen=True):
         """For every candidate that these can teach. The paper's recipe keeps to its nine."""
         from samo.metabase.scores import measured_candidates  # brings NumPy
 
-        if self.recipe == "paper":
+        if self.recipe == "paper" and self.task == "classification":
             return self
         return self.model_copy(update={"candidates": measured_candidates(datasets), "wary": True})
 

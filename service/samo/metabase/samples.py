@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,16 @@ def write_sample(sample: Dataset, path: Path) -> None:
     described = {"levels": levels, "classes": sample.classes} | more
     names = json.dumps(described, default=np.ndarray.tolist).encode()
     with path.open("wb") as file:
-        np.savez_compressed(file, cells=sample.matrix(), labels=sample.labels, names=names)
+        target: dict[str, Any] = {} if sample.amounts is None else {"amounts": sample.amounts}
+        np.savez_compressed(
+            file, cells=sample.matrix(), labels=sample.labels, names=names, **target
+        )
 
 
 def read_sample(path: Path) -> Dataset:
     with np.load(path, allow_pickle=False) as arrays:
         cells, labels, names = arrays["cells"], arrays["labels"], json.loads(arrays["names"].item())
+        amounts = arrays.get("amounts")
     columns = {
         name: column
         if levels is None
@@ -39,4 +44,5 @@ def read_sample(path: Path) -> Dataset:
         frozenset(names.get("dates", ())),
         np.array(names["texts"], object) if names.get("texts") else None,
         weights=np.array(names["weights"]) if names.get("weights") else None,
+        amounts=amounts,
     )

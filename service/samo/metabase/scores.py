@@ -10,11 +10,9 @@ import numpy as np
 from samo.arrays import Bools, Floats
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
-from samo.catalogue.registry import CATALOGUE
-from samo.metabase.snapshot import KnownDataset
+from samo.catalogue.registry import CATALOGUES
+from samo.metabase.snapshot import MIN_DATASETS, KnownDataset
 from samo.tasks.metrics import METRICS, MetricName
-
-MIN_DATASETS = 15
 
 _MIN_ACCURACY = 1e-6
 _MIN_SECONDS = 1e-4
@@ -72,7 +70,8 @@ def metric_scores(dataset: KnownDataset, metric: MetricName) -> dict[Algorithm, 
 def measured_candidates(datasets: Sequence[KnownDataset]) -> tuple[Algorithm, ...]:
     """Those of the catalogue that enough datasets have tried for a ranker to learn them."""
     tries = Counter(name for dataset in datasets for name in dataset.tried)
-    return tuple(name for name in CATALOGUE if tries[name] >= min(MIN_DATASETS, len(datasets)))
+    catalogue = CATALOGUES[datasets[0].task] if datasets else {}
+    return tuple(name for name in catalogue if tries[name] >= min(MIN_DATASETS, len(datasets)))
 
 
 def adjusted_ratio(

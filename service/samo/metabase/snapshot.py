@@ -1,4 +1,4 @@
-"""What a ranker learns from: the meta-base at one moment."""
+"""What a ranker learns from: one task's part of the meta-base at one moment."""
 
 import hashlib
 import json
@@ -13,7 +13,11 @@ from samo.catalogue.paper import PAPER
 from samo.evaluation.results import CandidateResult
 from samo.profiling.metafeatures.names import EXTRACTOR_VERSION
 from samo.profiling.probe.names import PROBE_VERSION
-from samo.tasks.metrics import QUALITY_METRICS, QualityMetric
+from samo.tables.options import TaskName
+from samo.tasks.metrics import MEASURED, QualityMetric
+
+MIN_DATASETS = 15
+"""The fewest that a ranker can learn from."""
 
 Values = dict[str, float | None]
 """Named numbers; None where undefined."""
@@ -40,6 +44,10 @@ class KnownDataset(BaseModel, frozen=True):
     tried: tuple[Algorithm, ...] = PAPER
 
     @property
+    def task(self) -> TaskName:
+        return "regression" if "rmse" in self.scores else "classification"
+
+    @property
     def is_noise(self) -> bool:
         """Generated, with nothing to learn: it teaches rankers caution, and is judged apart."""
         return self.family.startswith("generated-noise")
@@ -52,6 +60,7 @@ class KnownDataset(BaseModel, frozen=True):
         features: Mapping[str, float | None],
         probe: Mapping[str, float | None],
         results: Iterable[CandidateResult],
+        task: TaskName = "classification",
     ) -> Self:
         ordered = sorted(results, key=lambda result: result.algorithm)
 
@@ -63,7 +72,7 @@ class KnownDataset(BaseModel, frozen=True):
             family=family,
             features=dict(sorted(features.items())),
             probe=dict(sorted(probe.items())),
-            scores={metric: means(metric) for metric in QUALITY_METRICS},
+            scores={metric: means(metric) for metric in MEASURED[task]},
             seconds={r.algorithm: mean for r in ordered if (mean := r.mean_seconds()) is not None},
             predict_seconds=means("predict_seconds"),
             tried=tuple(result.algorithm for result in ordered),

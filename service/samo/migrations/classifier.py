@@ -12,6 +12,7 @@ from samo.library import estimators
 from samo.migrations.encoder import converted
 from samo.notices import Notice
 from samo.predictors.blend import Blend, Model
+from samo.predictors.classification import Decision
 from samo.predictors.mixing import Mixture
 from samo.predictors.predictor import Predictor
 from samo.predictors.report import Confusion, Estimate, Report, Standing
@@ -68,7 +69,9 @@ def _predictor(schema: Schema, name: str, pipeline: Any, answer: Recommendation)
 
         estimator.network_ = jax.tree.map(np.asarray, estimator.network_)  # so that it can be saved
     mixture = Mixture({name: 1.0}, {name: factor})
-    blend = Blend({name: [Model(encoder, estimator)]}, mixture, np.ones(len(schema.classes)))
+    blend = Blend(
+        {name: [Model(encoder, estimator)]}, mixture, Decision(np.ones(len(schema.classes)))
+    )
     predictor = Predictor(schema, blend, rows[-_REFERENCE_ROWS:])
     predictor.assessment = _report(predictor, answer)
     return predictor

@@ -17,18 +17,22 @@ from samo.drafts import whole_or_nothing
 from samo.errors import InputError
 from samo.notices import Notice
 from samo.predictors.blend import Blend, Model
+from samo.predictors.classification import Decision
+from samo.predictors.goal import Head
 from samo.predictors.mixing import Mixture
 from samo.predictors.predictor import Predictor
+from samo.predictors.regression import Scale
 from samo.predictors.report import Report
 from samo.tables.inputs import Inputs
 from samo.tables.schema import Schema
 
-FORMAT = 1
+FORMAT = 2
 
 _MANIFEST, _MODELS = "samo.json", "models.skops"
 _LIBRARIES = ("samo", "numpy", "scikit-learn", "lightgbm")
 _DRIFT = 1e-4
 _SCHEMA = TypeAdapter(Schema)
+_SCALE = TypeAdapter(Scale)
 # What the catalogue's fitted models hold beside arrays, and which skops does not trust unasked.
 _PARTS_OF_MODELS = {
     "samo.neural.layers.Affine",
@@ -50,13 +54,13 @@ def save(predictor: Predictor, path: Path) -> None:
         "libraries": _versions(),
         "schema": _SCHEMA.dump_python(predictor.schema, mode="json"),
         "mixture": asdict(blend.mixture),
-        "rule": blend.rule.tolist(),
+        **_stored(blend.head),
         "report": predictor.report.model_dump(mode="json"),
     }
     models = {
         "members": {name: [list(model) for model in own] for name, own in blend.members.items()},
         "reference": vars(reference) | {"texts": reference.texts.tolist()},
-        "probabilities": blend.probabilities(reference),
+        "probabilities": blend.answers(reference),
     }
     with (
         whole_or_nothing(path) as file,
@@ -76,7 +80,8 @@ def load(path: Path, trusted: Collection[str | type] = ()) -> Predictor:
                 packed = archive.read(_MODELS)
             models = skops.io.loads(packed, _vouched_for(packed, trusted, path))
             predictor = _assemble(manifest, models)
-            moved = predictor.blend.probabilities(predictor.reference) - models["probabilities"]
+            moved = predictor.blend.answers(predictor.reference) - models["probabilities"]
+            moved /= getattr(predictor.blend.head, "unit", 1)
             drift, libraries = float(np.abs(moved).max()), dict(manifest["libraries"])
         except (UntrustedError, _NewerFormat, MemoryError):
             raise
@@ -124,7 +129,9 @@ def _is_ours(name: str) -> bool:
 
 def _assemble(manifest: dict[str, Any], models: dict[str, Any]) -> Predictor:
     members = {name: [Model(*model) for model in own] for name, own in models["members"].items()}
-    blend = Blend(members, Mixture(**manifest["mixture"]), np.array(manifest["rule"]))
+    scale = manifest.get("scale")
+    head = _SCALE.validate_python(scale) if scale else Decision(np.array(manifest["rule"]))
+    blend = Blend(members, Mixture(**manifest["mixture"]), head)
     reference = models["reference"]
     predictor = Predictor(
         _SCHEMA.validate_python(manifest["schema"]),
@@ -133,6 +140,12 @@ def _assemble(manifest: dict[str, Any], models: dict[str, Any]) -> Predictor:
     )
     predictor.assessment = Report.model_validate(manifest["report"])
     return predictor
+
+
+def _stored(head: Head) -> dict[str, Any]:
+    return (
+        {"scale": vars(head)} if isinstance(head, Scale) else {"rule": vars(head)["rule"].tolist()}
+    )
 
 
 def _versions() -> dict[str, str]:
@@ -146,6 +159,6 @@ def _drifted(drift: float, then: dict[str, str]) -> Notice:
     remedy = f"Install {', '.join(changed)}, or train it anew." if changed else "Train it anew."
     return Notice(
         code="predictions_drifted",
-        message=f"With the libraries installed here, the model's probabilities differ by up to "
-        f"{drift:.2g} from those it gave when it was saved. {remedy}",
+        message=f"With the libraries installed here, the model's answers differ by up to "
+        f"{drift:.2%} from those it gave when it was saved. {remedy}",
     )

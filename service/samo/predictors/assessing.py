@@ -14,8 +14,8 @@ from samo.evaluation.validation import stops_early
 from samo.notices import Notice
 from samo.predictors.blend import Blend
 from samo.predictors.brief import Brief
-from samo.predictors.classification import Goal, Truth
 from samo.predictors.estimating import Verdicts, cross_fitted, estimate, flattery
+from samo.predictors.goal import Goal, Truth
 from samo.predictors.ground import Ground
 from samo.predictors.importance import importances
 from samo.predictors.mixing import mix
@@ -32,7 +32,7 @@ from samo.tasks.options import Scheme
 _UNSEEN_ROWS = 500
 _NO_BETTER = Notice(
     code="no_better_than_baseline",
-    message="The model is not clearly better than always predicting the majority class. The "
+    message="The model is not clearly better than an answer that ignores the columns. The "
     "columns may say little about the target, or the rows may be too few.",
 )
 
@@ -44,14 +44,12 @@ class HeldOut:
     rows: Ints
     truth: Truth
     units: Ints
-    shares: Floats
-    """Of each class among all rows."""
     unseen: Inputs
     """Some of the first fold's test rows."""
     folds: int
 
     @classmethod
-    def of(cls, ground: Ground, split: FoldedTable | None) -> Self:
+    def of(cls, ground: Ground, goal: Goal, split: FoldedTable | None) -> Self:
         rows = np.concatenate([test for _, test in ground.folds])
         weights = np.ones(len(ground.target)) if ground.weights is None else ground.weights
         own = weights[rows] / weights[rows].mean() / np.bincount(rows)[rows]
@@ -59,9 +57,8 @@ class HeldOut:
         places[ground.rows] = np.arange(len(ground.rows))
         return cls(
             rows,
-            Truth(ground.target[rows], own),
+            goal.truth(ground.target[rows], own),
             (split.units if split else places)[rows],
-            np.bincount(ground.target, weights, ground.classes) / weights.sum(),
             ground.inputs[ground.folds[0][1][:_UNSEEN_ROWS]],
             len(ground.folds),
         )
@@ -73,7 +70,7 @@ class Findings:
 
     goal: Goal
     held: HeldOut
-    logits: Mapping[Algorithm, Floats]
+    outputs: Mapping[Algorithm, Floats]
     stopped: frozenset[Algorithm]
     standings: Sequence[Standing]
     first_fold: Blend
@@ -91,7 +88,7 @@ class Findings:
         return cls(
             goal,
             held,
-            {name: attempt.logits for name, attempt in trained},
+            {name: attempt.outputs for name, attempt in trained},
             frozenset(name for name, each in trained if stops_early(each.models[0].estimator)),
             list(_standings(brief, trainer)),
             first_fold,
@@ -106,20 +103,19 @@ class Findings:
         goal, held, blend = self.goal, self.held, predictor.blend
         weights = blend.mixture.weights
         # Under a limit on latency, the blend was not free to choose among all.
-        open_to = weights if self.options.max_latency_ms else self.logits
-        verdicts = cross_fitted({n: self.logits[n] for n in open_to}, held.truth, held.units, goal)
+        open_to = weights if self.options.max_latency_ms else self.outputs
+        verdicts = cross_fitted({n: self.outputs[n] for n in open_to}, held.truth, held.units, goal)
         once = np.unique(held.rows, return_index=True)[1]
         worse = flattery(verdicts, weights, self.stopped, held.folds)
-        expected = estimate(verdicts, goal, held.shares, len(once), worse)
+        expected = estimate(verdicts, goal, len(once), worse)
         latency = predictor.latency_ms()
         return Report(
             metric=goal.metric,
-            positive=None if goal.positive is None else goal.classes[goal.positive],
+            task=self.dataset.task,
             estimate=expected,
             leaderboard=self._leaderboard(weights),
             blend=weights,
-            decision=goal.describe(blend.rule),
-            confusion=goal.confusion(verdicts.merits[once], held.truth[once]),
+            **goal.described(blend.head, verdicts.predicted[once], held.truth[once]),
             importances=importances(self.first_fold, held.unseen, predictor.columns, deadline),
             latency_ms=latency,
             seconds=self.seconds,
@@ -131,12 +127,14 @@ class Findings:
 
     def _leaderboard(self, weights: Mapping[Algorithm, float]) -> list[Standing]:
         def completed(standing: Standing) -> Standing:
-            if (name := standing.algorithm) not in self.logits:
+            if (name := standing.algorithm) not in self.outputs:
                 return standing
-            alone, truth = {name: self.logits[name]}, self.held.truth
-            probabilities = mix(alone, truth)(alone)
-            merits = probabilities * self.goal.decision_rule(probabilities, truth)
-            score = Verdicts(probabilities, merits, truth, self.held.units).score(self.goal)
+            alone, truth = {name: self.outputs[name]}, self.held.truth
+            calibrated = mix(alone, truth)(alone)
+            head = self.goal.head(calibrated, truth)
+            score = Verdicts.of(head, head.answers(calibrated), truth, self.held.units).score(
+                self.goal
+            )
             found = {
                 "score": None if math.isnan(score) else score,
                 "weight": weights.get(name, 0.0),

@@ -1,4 +1,4 @@
-"""Trained models as one: from clean rows to probabilities and a decision."""
+"""Trained models as one: from clean rows to answers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats
 from samo.catalogue.candidate import Algorithm
-from samo.predictors.classification import logits_of
+from samo.predictors.goal import Head
 from samo.predictors.mixing import Mixture
 from samo.tables.inputs import Inputs
 
@@ -26,24 +26,22 @@ class Blend:
     members: Mapping[Algorithm, Sequence[Model]]
     """A member is one model fitted on all rows, or the mean of its folds' models."""
     mixture: Mixture
-    rule: Floats
-    """The decision rule: a factor for each class's probability."""
+    head: Head
 
-    def probabilities(self, inputs: Inputs) -> Floats:
-        step = max(_CELLS_AT_ONCE // (inputs.shape[1] + len(self.rule)), 100)
+    def answers(self, inputs: Inputs) -> Floats:
+        """The probabilities, or one column of amounts."""
+        step = max(_CELLS_AT_ONCE // (inputs.shape[1] + self.head.width), 100)
         parts = [self._of_few(inputs[at : at + step]) for at in range(0, len(inputs), step)]
-        return np.concatenate(parts) if parts else np.empty((0, len(self.rule)))
-
-    def decide(self, probabilities: Floats) -> Ints:
-        return np.asarray((probabilities * self.rule).argmax(axis=1))
+        return np.concatenate(parts) if parts else np.empty((0, self.head.width))
 
     def _of_few(self, inputs: Inputs) -> Floats:
         encoded: dict[int, Any] = {}
 
-        def logits(model: Model) -> Floats:
+        def outputs(model: Model) -> Floats:
             if (key := id(model.encoder)) not in encoded:
                 encoded[key] = model.encoder.transform(inputs)
-            return logits_of(model.estimator, encoded[key], len(self.rule))
+            scores = self.head.scores_of(model.estimator, encoded[key])
+            return self.head.outputs_of(model.estimator, scores)
 
-        members = self.members.items()
-        return self.mixture({name: np.mean([*map(logits, own)], 0) for name, own in members})
+        means = {name: sum(map(outputs, own)) / len(own) for name, own in self.members.items()}
+        return self.head.answers(self.mixture(means))

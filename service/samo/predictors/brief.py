@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samo.arrays import Floats
+from samo.arrays import Floats, Target
 from samo.catalogue.candidate import Candidate
 from samo.notices import Notice
+from samo.predictors.classification import ClassGoal
+from samo.predictors.goal import Goal
 from samo.predictors.options import FitOptions
+from samo.predictors.regression import AmountGoal
 from samo.ranking.advice import RankedAlgorithm
 from samo.tables.reading import Table
 from samo.tasks.folds import FoldedTable
@@ -31,3 +34,9 @@ class Brief:
     def deadline(self, share: float = 1) -> float | None:
         seconds = self.options.seconds
         return None if seconds is None else self.started + share * seconds
+
+
+def goal_of(metric: QualityMetric, table: Table, weights: Floats | None) -> tuple[Goal, Target]:
+    """With the rows' target, as the models are to learn it."""
+    kind = AmountGoal if table.report.task == "regression" else ClassGoal
+    return kind.of(metric, table, weights)

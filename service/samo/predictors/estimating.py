@@ -3,14 +3,15 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.stats import t as student
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats, Ints, Target
 from samo.catalogue.candidate import Algorithm
 from samo.evaluation.evidence import BLOCKS
-from samo.predictors.classification import Goal, Truth
+from samo.predictors.goal import Goal, Head, Truth
 from samo.predictors.mixing import mix
 from samo.predictors.report import Estimate
 from samo.tasks.metrics import METRICS
@@ -26,32 +27,37 @@ _ROWS_OF_DOUBT = 2.3
 class Verdicts:
     """What a blend said of labelled rows. `units` numbers what was sampled independently."""
 
-    probabilities: Floats
-    merits: Floats
+    answers: Floats
+    predicted: Target
     truth: Truth
     units: Ints
 
+    @classmethod
+    def of(cls, head: Head, answers: Floats, truth: Truth, units: Ints) -> Self:
+        return cls(answers, head.decide(answers), truth, units)
+
     def score(self, goal: Goal, rows: np.ndarray | slice = slice(None)) -> float:
         truth = self.truth[rows]
-        if not len(truth.labels):
+        if not len(truth):
             return math.nan
-        return goal.score(self.probabilities[rows], self.merits[rows], truth)
+        return goal.score(self.answers[rows], self.predicted[rows], truth)
 
 
 def cross_fitted(
-    logits: Mapping[Algorithm, Floats], truth: Truth, units: Ints, goal: Goal
+    outputs: Mapping[Algorithm, Floats], truth: Truth, units: Ints, goal: Goal
 ) -> Verdicts:
     """Each row is judged by a selection, calibration and decision rule made without it."""
     parts = _dealt(units, _PARTS)
-    probabilities, merits = np.empty((2, len(units), len(goal.classes)))
+    answers, predicted = np.empty((len(units), goal.plain.width)), np.empty_like(truth.target)
     for part in np.unique(parts):
         judged = parts == part
         others = ~judged if not judged.all() else judged
-        known = {name: own[others] for name, own in logits.items()}
+        known = {name: own[others] for name, own in outputs.items()}
         mixture = mix(known, truth[others])
-        probabilities[judged] = mixture({name: own[judged] for name, own in logits.items()})
-        merits[judged] = probabilities[judged] * goal.decision_rule(mixture(known), truth[others])
-    return Verdicts(probabilities, merits, truth, units)
+        head = goal.head(mixture(known), truth[others])
+        answers[judged] = head.answers(mixture({n: own[judged] for n, own in outputs.items()}))
+        predicted[judged] = head.decide(answers[judged])
+    return Verdicts(answers, predicted, truth, units)
 
 
 def flattery(
@@ -63,18 +69,16 @@ def flattery(
     takes 1 off the summed log loss.
     """
     gained = folds * sum(weight for name, weight in weights.items() if name in stopped)
-    summed = verdicts.truth.summed_loss(verdicts.probabilities)
+    summed = verdicts.truth.nats(verdicts.answers)
     return 1 + gained / max(summed, folds)
 
 
-def estimate(
-    verdicts: Verdicts, goal: Goal, shares: Floats, rows: int, worse: float | None = None
-) -> Estimate:
+def estimate(verdicts: Verdicts, goal: Goal, rows: int, worse: float | None = None) -> Estimate:
     """The interval comes from leaving out each block of units in turn.
 
     `worse` is given for the rows of folds, and not for those of a true test.
     """
-    baseline = goal.baseline(shares, verdicts.truth)
+    baseline = goal.baseline(verdicts.truth)
     if math.isnan(score := verdicts.score(goal)):
         return Estimate(score=None, interval=None, baseline=None, rows=rows)
     score, blocks = goal.worsened(score, worse or 1), _dealt(verdicts.units, BLOCKS)
@@ -82,7 +86,8 @@ def estimate(
     without, interval = without[~np.isnan(without)], None
     if freedom := max(len(without) - 1, 0):
         margin = student.ppf(0.95, freedom) * math.sqrt(freedom * without.var())
-        margin = math.hypot(margin * (_LUCK_OF_TRAINING if worse else 1), _ROWS_OF_DOUBT / rows)
+        unseen = goal.doubt(score) * _ROWS_OF_DOUBT / rows
+        margin = math.hypot(margin * (_LUCK_OF_TRAINING if worse else 1), unseen)
         bounded = METRICS[goal.metric].bounded
         interval = (bounded(score - margin), bounded(score + margin))
     return Estimate(score=score, interval=interval, baseline=baseline, rows=rows)

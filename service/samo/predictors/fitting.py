@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import expanded
 from samo.errors import InputError
 from samo.evaluation.validation import stops_early
 from samo.execution import scratch
@@ -19,8 +19,7 @@ from samo.notices import Notice
 from samo.predictors import planning
 from samo.predictors.assessing import Findings, HeldOut
 from samo.predictors.blend import Blend, Model
-from samo.predictors.brief import Brief
-from samo.predictors.classification import Goal
+from samo.predictors.brief import Brief, goal_of
 from samo.predictors.folding import make_folds, rows_by_content
 from samo.predictors.ground import Ground
 from samo.predictors.importance import jumbled
@@ -29,6 +28,7 @@ from samo.predictors.mixing import Mixture, mix
 from samo.predictors.predictor import Predictor
 from samo.predictors.prospects import prospects_of, shape_of
 from samo.predictors.training import Attempt, Trainer
+from samo.tasks.metrics import METRICS
 
 _TRAINING_SHARE = 0.88
 """Of the time to a deadline. The rest is for mixing, and for refitting on all rows."""
@@ -39,18 +39,20 @@ _LATENCY_SHARE = 0.85
 
 def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predictor:
     dataset = brief.table.dataset
-    goal, target = Goal.of(brief.metric, dataset, brief.table.schema)
+    goal, target = goal_of(brief.metric, brief.table, brief.weights)
     rows = rows_by_content(dataset.inputs, target, brief.weights)
     layout, planned, reserves = _plan(brief, pool.workers)
-    folds = make_folds(rows, target, layout, brief.split)
-    classes = len(goal.classes)
-    ground = Ground(dataset.inputs, target, brief.weights, classes, rows, folds, layout.effort)
-    held = HeldOut.of(ground, brief.split)
+    strata = target if dataset.amounts is None else dataset.labels
+    folds = make_folds(rows, strata, layout, brief.split)
+    ground = Ground(
+        dataset.inputs, target, strata, brief.weights, goal.plain, rows, folds, layout.effort
+    )
+    held = HeldOut.of(ground, goal, brief.split)
     reference = jumbled(dataset.inputs[rows[:: math.ceil(len(rows) / 1000)]], _REFERENCE_ROWS)
 
     def predictor_of(mixture: Mixture, members: Mapping[Algorithm, Sequence[Model]]) -> Predictor:
-        rule = goal.decision_rule(mixture(logits), held.truth)
-        blend = Blend({name: members[name] for name in mixture.weights}, mixture, rule)
+        head = goal.head(mixture(outputs), held.truth)
+        blend = Blend({name: members[name] for name in mixture.weights}, mixture, head)
         return Predictor(brief.table.schema, blend, reference)
 
     def latency(mixture: Mixture) -> float:
@@ -64,12 +66,12 @@ def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predic
         trainer.train(planned, reserves, brief.deadline(_TRAINING_SHARE))
         if not (trained := trainer.trained):
             raise _none_fitted(trainer.attempts)
-        logits = {name: attempt.logits for name, attempt in trained.items()}
-        mixture = mix(logits, held.truth)
+        outputs = {name: attempt.outputs for name, attempt in trained.items()}
+        mixture = mix(outputs, held.truth)
         single = {name for name, attempt in trained.items() if _needs_all_rows(attempt, brief)}
         if (limit := brief.options.max_latency_ms) and latency(mixture) > _LATENCY_SHARE * limit:
             single = set(trained)
-            mixture = mix_within(_LATENCY_SHARE * limit, latency, logits, held.truth)
+            mixture = mix_within(_LATENCY_SHARE * limit, latency, outputs, held.truth)
         trainer.refit([trained[n] for n in mixture.weights if n in single], brief.deadline())
 
     final = {name: [a.whole] if a.whole else a.models for name, a in trained.items()}
@@ -89,8 +91,9 @@ def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predic
 def _plan(brief: Brief, workers: int) -> tuple[planning.Layout, list[Attempt], list[Attempt]]:
     """The layout, the candidates to train, and those that stand by in case they all fail."""
     dataset, deadline = brief.table.dataset, brief.deadline(_TRAINING_SHARE)
-    shape = shape_of(dataset.inputs, len(dataset.classes))
-    prospects = prospects_of(brief.candidates, brief.ranking, brief.metric, shape)
+    shape = shape_of(dataset.inputs, len(brief.table.schema.classes))
+    unit = METRICS[brief.metric].unit(brief.table.report.target_summary)
+    prospects = prospects_of(brief.candidates, brief.ranking, brief.metric, shape, unit)
     budget = planning.default_budget(shape)
     if deadline is not None:
         budget = max(deadline - time.monotonic(), 0) * workers
@@ -101,7 +104,9 @@ def _plan(brief: Brief, workers: int) -> tuple[planning.Layout, list[Attempt], l
         ordered = sorted(prospects, key=lambda p: (places.get(p.name, math.inf), -p.promise))
     candidates = {candidate.name: candidate for candidate in brief.candidates}
     # Whoever names a few candidates wants to see them all; a whole group is there to choose from.
-    choosing = candidates.keys() >= set(PAPER)
+    choosing = candidates.keys() >= set(
+        expanded("paper" if dataset.amounts is None else "all", dataset.task)
+    )
     entered = ordered if brief.options.blend else ordered[:1]
     if choosing and brief.options.blend:
         # A member that compiles would hold up every program that opens the model.

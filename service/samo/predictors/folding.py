@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from samo.arrays import Floats, Fold, Ints
+from samo.arrays import Floats, Fold, Ints, Target, is_amounts
 from samo.predictors.planning import Layout
 from samo.profiling.hashing import mix
 from samo.tables.dataset import bit_patterns
@@ -15,9 +15,10 @@ from samo.tasks.folds import FoldedTable
 from samo.tasks.task import SEED
 
 
-def rows_by_content(inputs: Inputs, target: Ints, weights: Floats | None) -> Ints:
-    """The rows that count, in an order that only their cells decide."""
-    hashes = mix(target.astype(np.uint64))
+def rows_by_content(inputs: Inputs, target: Target, weights: Floats | None) -> Ints:
+    """The rows that count, in an order that only their cells decide, and no unit of the target."""
+    ranks = np.unique(target, return_inverse=True)[1] if is_amounts(target) else target
+    hashes = mix(ranks.astype(np.uint64))
     for numbers in (*inputs.cells.T, *([] if weights is None else [weights])):
         hashes = mix(hashes ^ bit_patterns(numbers))
     for texts in inputs.texts.T:
@@ -26,10 +27,10 @@ def rows_by_content(inputs: Inputs, target: Ints, weights: Floats | None) -> Int
     return rows if weights is None else rows[weights[rows] > 0]
 
 
-def make_folds(rows: Ints, target: Ints, layout: Layout, split: FoldedTable | None) -> list[Fold]:
+def make_folds(rows: Ints, strata: Ints, layout: Layout, split: FoldedTable | None) -> list[Fold]:
     """A `split` by groups or time brings its own folds, of which the first are taken."""
     if split is None:
-        folds = _shuffled(rows, target, layout)
+        folds = _shuffled(rows, strata, layout)
     else:
         folds = [
             (rows[np.isin(rows, train)], rows[np.isin(rows, test)]) for train, test in split.folds
@@ -37,12 +38,12 @@ def make_folds(rows: Ints, target: Ints, layout: Layout, split: FoldedTable | No
     folds = [(train, test) for train, test in folds if len(test) and len(train)][: layout.folds]
     if layout.share == 1:
         return folds
-    return [(_part(train, target, layout), _part(test, target, layout)) for train, test in folds]
+    return [(_part(train, strata, layout), _part(test, strata, layout)) for train, test in folds]
 
 
-def _shuffled(rows: Ints, target: Ints, layout: Layout) -> list[Fold]:
+def _shuffled(rows: Ints, strata: Ints, layout: Layout) -> list[Fold]:
     """Each class is dealt round the parts like cards. A class of one row is always trained on."""
-    labels, folds = target[rows], []
+    labels, folds = strata[rows], []
     testable = np.bincount(labels)[labels] > 1
     for repeat in range(math.ceil(layout.folds / layout.parts)):
         shuffled = np.random.default_rng(SEED + repeat).permutation(len(rows))
@@ -54,6 +55,6 @@ def _shuffled(rows: Ints, target: Ints, layout: Layout) -> list[Fold]:
     return folds or [(rows, rows)]
 
 
-def _part(rows: Ints, target: Ints, layout: Layout) -> Ints:
+def _part(rows: Ints, strata: Ints, layout: Layout) -> Ints:
     size = max(math.ceil(len(rows) * layout.share), 500)
-    return rows[np.sort(stratified_order(target[rows], SEED)[:size])]
+    return rows[np.sort(stratified_order(strata[rows], SEED)[:size])]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from samo.arrays import Floats, Fold, Ints
+from samo.arrays import Floats, Fold, Ints, Target
 from samo.catalogue.candidate import Candidate, Spec
 from samo.evaluation.validation import Encoded, Terms, encode_fold, run_fold
 from samo.predictors.blend import Model
-from samo.predictors.classification import as_logits
+from samo.predictors.goal import Head
 from samo.tables.inputs import Inputs
 from samo.tables.sampling import stratified_order
 from samo.tasks.task import SEED
@@ -26,16 +26,17 @@ _MOST_ENCODED_CELLS = 60_000_000
 
 class Fitted(NamedTuple):
     model: Model
-    logits: Floats
+    outputs: Floats
     seconds: float
 
 
 @dataclass(eq=False)
 class Ground:
     inputs: Inputs
-    target: Ints
+    target: Target
+    strata: Ints
     weights: Floats | None
-    classes: int
+    head: Head
     rows: Ints
     folds: list[Fold]
     effort: float
@@ -53,10 +54,10 @@ class Ground:
         run = run_fold(
             candidate, self.inputs, self.target, fold, labelled=False, terms=terms, encoded=encoded
         )
-        logits = as_logits(run.model, run.prediction.scores, self.classes)
-        if not np.isfinite(logits).all():
-            raise ValueError("Its class scores are not numbers")
-        return Fitted(Model(run.encoder, run.model), logits, time.thread_time() - started)
+        outputs = self.head.outputs_of(run.model, run.prediction.scores)
+        if not np.isfinite(outputs).all():
+            raise ValueError("Its predictions are not numbers")
+        return Fitted(Model(run.encoder, run.model), outputs, time.thread_time() - started)
 
     def _encoded(self, candidate: Candidate, number: int) -> tuple[Fold, Encoded]:
         """Kept for the next candidate with the same encoder, while there is room."""
@@ -77,7 +78,7 @@ class Ground:
         Those are the encoders of models whose budget of work would not reach the rest anyway.
         """
         train, test = fold
-        train = train[stratified_order(self.target[train], SEED)]
+        train = train[stratified_order(self.strata[train], SEED)]
         first = encode_fold(candidate, self.inputs, self.target, (train[:_ROWS_AT_ONCE], test))
         most_cells = max(_MOST_ENCODED_CELLS, 2 * len(train) * self.inputs.shape[1])
         train = train[: max(most_cells * _ROWS_AT_ONCE // first.train.size, _ROWS_AT_ONCE)]

@@ -8,7 +8,6 @@ import numpy as np
 
 from samo.arrays import Floats, Ints
 from samo.predictors.blend import Blend
-from samo.predictors.classification import surprise
 from samo.tables.inputs import Inputs
 from samo.tasks.task import SEED
 
@@ -23,14 +22,14 @@ def importances(
 ) -> dict[str, float]:
     """Each column's share of the loss to expect when one column's values are shuffled.
 
-    The loss is expected under the blend's own probabilities. That needs far fewer rows than
+    The loss is expected under the blend's own answers. That needs far fewer rows than
     comparing with their labels does. `names` gives the user's column behind each of `unseen`.
     """
     columns = list(dict.fromkeys(names))
     places = {name: at for at, name in enumerate(columns)}
     owners = np.array([places[name] for name in names])
     rows = int(np.clip(_PREDICTED_ROWS // len(columns), *_ROWS_PER_COLUMN)) // _PASSES
-    random, before = np.random.default_rng(SEED), blend.probabilities(unseen)
+    random, before = np.random.default_rng(SEED), blend.answers(unseen)
     losses = np.zeros(len(columns))
     step = max(_CELLS_AT_ONCE // (rows * len(names)), 1)
     for _ in range(_PASSES):
@@ -38,7 +37,7 @@ def importances(
             changed = np.arange(len(columns))[first : first + step].repeat(rows)
             own, donors = random.integers(len(unseen), size=(2, len(changed)))
             shuffled = _swapped(unseen, own, donors, changed[:, None] == owners)
-            np.add.at(losses, changed, surprise(before[own], blend.probabilities(shuffled)))
+            np.add.at(losses, changed, blend.head.surprise(before[own], blend.answers(shuffled)))
         if deadline is not None and time.monotonic() > deadline:
             break
     shares: Floats = losses.clip(min=0) / max(losses.sum(), 1e-9)

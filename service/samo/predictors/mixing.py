@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 
 from samo.arrays import Floats
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.learner import softmax
-from samo.predictors.classification import Truth, log_loss_and_slope
+from samo.predictors.goal import Truth
 
 # Two pulls, in units of the summed loss, so that they matter only where rows are few.
 _TOWARDS_EQUAL = 7.0
@@ -17,30 +17,30 @@ _TOWARDS_ONE = 2.0
 _LEAST_WEIGHT = 0.05
 _LEAST_FACTOR = 1e-3
 _MOST_CELLS = 200_000
-"""Rows times classes. More would hardly move the weights."""
+"""Rows times outputs. More would hardly move the weights."""
 
 
 @dataclass(frozen=True)
 class Mixture:
-    """A weighted sum of the members' logits. Its total weight is its calibration."""
+    """A weighted sum of the members' outputs. Its total weight is its calibration."""
 
     weights: dict[Algorithm, float]
     """Each member's share in how the sum varies from row to row. The heaviest comes first."""
     factors: dict[Algorithm, float]
 
-    def __call__(self, logits: Mapping[Algorithm, Floats]) -> Floats:
-        """The probabilities."""
-        return softmax(np.sum([factor * logits[name] for name, factor in self.factors.items()], 0))
+    def __call__(self, outputs: Mapping[Algorithm, Any]) -> Floats:
+        return np.asarray(sum(factor * outputs[name] for name, factor in self.factors.items()))
 
 
-def mix(logits: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
-    names, stacked = list(logits), np.array(list(logits.values()))
+def mix(outputs: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
+    names, stacked = list(outputs), np.array(list(outputs.values()))
     if (step := stacked[0].size // _MOST_CELLS) > 1:
         stacked, truth = stacked[:, ::step], truth[::step]
     sharpness = np.array([_fit(own[None], truth)[0] for own in stacked])
     stacked = stacked * sharpness[:, None, None]
     # Calibration silences a member that knows nothing, and then its factor means nothing.
-    voices = (stacked - stacked.mean(axis=2, keepdims=True)).std(axis=1).mean(axis=1) + 1e-9
+    level = stacked.mean(axis=2, keepdims=True) if stacked.shape[2] > 1 else 0
+    voices = (stacked - level).std(axis=1).mean(axis=1) + 1e-9
     kept = np.arange(len(names))
     while True:
         factors = _fit(stacked[kept], truth)
@@ -56,12 +56,12 @@ def mix(logits: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
 
 
 def _fit(stacked: Floats, truth: Truth) -> Floats:
-    """The positive factors with the least loss. The problem is convex."""
-    count, rows = len(stacked), len(truth.labels)
+    """The positive factors with the least loss."""
+    count, rows = len(stacked), len(truth)
     flat = stacked.reshape(count, -1)
 
     def objective(weights: Floats) -> tuple[float, Floats]:
-        loss, slope = log_loss_and_slope((weights @ flat).reshape(rows, -1), truth)
+        loss, slope = truth.loss_and_slope((weights @ flat).reshape(rows, -1))
         uneven, excess = weights - weights.mean(), weights.sum() - 1
         loss += (_TOWARDS_EQUAL * uneven @ uneven + _TOWARDS_ONE * excess**2) / 2
         slopes = flat @ slope.ravel() + _TOWARDS_EQUAL * uneven + _TOWARDS_ONE * excess

@@ -22,7 +22,24 @@ from samo.predictors import unpacking
 _PACKAGE = __name__.partition(".")[0]
 
 
-class PortablePipeline(Pipeline):
+class _Portable(Pipeline):
+    def __reduce__(self) -> tuple[Any, ...]:
+        pickled, sources, _ = pack((type(self), vars(self)))
+        digest = hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:12]
+        package = f"samo_{digest}" if _PACKAGE == "samo" else _PACKAGE
+        renamed = {
+            name.replace(_PACKAGE, package, 1): re.sub(r"\bfrom samo\b", f"from {package}", source)
+            for name, source in sources.items()
+        }
+        scope = {"code": sources[unpacking.__name__], "parts": (package, renamed, pickled)}
+        return eval, ("exec(code) or unpack(*parts)", scope)
+
+
+class PortableRegression(_Portable):
+    pass
+
+
+class PortablePipeline(_Portable):
     """Its steps learn positions in `classes_`, and it predicts the labels themselves."""
 
     score = ClassifierMixin.score
@@ -38,17 +55,6 @@ class PortablePipeline(Pipeline):
     @property
     def classes_(self) -> Any:
         return self.labels_
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        pickled, sources, _ = pack((type(self), vars(self)))
-        digest = hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:12]
-        package = f"samo_{digest}" if _PACKAGE == "samo" else _PACKAGE
-        renamed = {
-            name.replace(_PACKAGE, package, 1): re.sub(r"\bfrom samo\b", f"from {package}", source)
-            for name, source in sources.items()
-        }
-        scope = {"code": sources[unpacking.__name__], "parts": (package, renamed, pickled)}
-        return eval, ("exec(code) or unpack(*parts)", scope)
 
 
 def pack(fitted: object) -> tuple[bytes, dict[str, str], set[str]]:

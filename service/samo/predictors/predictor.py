@@ -12,13 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats, Target
+from samo.errors import InputError
 from samo.notices import Notice
 from samo.predictors.blend import Blend
 from samo.predictors.classification import in_order
 from samo.predictors.report import Report
 from samo.tables.cells.dates import DateFormat
 from samo.tables.inputs import Inputs
+from samo.tables.options import TaskName
 from samo.tables.schema import Doubt, Parser, Schema
 
 _TIMED_CALLS = 7
@@ -26,9 +28,10 @@ _TIMED_CALLS = 7
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    chosen: Ints
-    """Each row's class, as a position in the predictor's `classes`."""
-    probabilities: Floats
+    predicted: Target
+    """Each row's amount, or its class as a position in the predictor's `classes`."""
+    details: Floats
+    """The ends of each row's interval, or its probabilities."""
     warnings: list[Doubt]
 
 
@@ -45,11 +48,15 @@ class Predictor:
         """A few made-up rows, which show how long a row takes and whether a library has changed."""
         order = in_order(schema.labels)
         self.classes = tuple(schema.classes[at] for at in order)
-        """As they were written, in the order of the probabilities."""
+        """As they were written, in the order of the probabilities. Regression has none."""
         self.classes_ = np.array(schema.labels)[order]
         """The same, as the numbers, truth values or texts that they stand for."""
         self.warnings: tuple[Notice, ...] = ()
         """About the model itself: a candidate that failed, or a library that has changed."""
+
+    @property
+    def task(self) -> TaskName:
+        return "classification" if self.classes else "regression"
 
     @property
     def columns(self) -> list[str]:
@@ -66,17 +73,25 @@ class Predictor:
         return self.assessment
 
     def predict(self, X: Any) -> np.ndarray:
-        probabilities = self.blend.probabilities(self.schema.transform(X))
-        return np.asarray(self.classes_[self.blend.decide(probabilities)])
+        predicted = self.blend.head.decide(self.blend.answers(self.schema.transform(X)))
+        return np.asarray(self.classes_[predicted]) if self.classes else predicted
 
     def predict_proba(self, X: Any) -> Floats:
-        return self.blend.probabilities(self.schema.transform(X))
+        if not self.classes:
+            raise InputError("A regression model has no probabilities. Use `predict_interval`.")
+        return self.blend.answers(self.schema.transform(X))
+
+    def predict_interval(self, X: Any) -> Floats:
+        """For each row, two ends that hold the true amount 9 times in 10."""
+        if self.classes:
+            raise InputError("A classifier has no intervals. Use `predict_proba`.")
+        return self.blend.head.details(self.blend.answers(self.schema.transform(X)))
 
     def answer(self, rows: Any) -> Predictions:
-        """Both at once, with what was doubtful in the rows."""
+        """With their details, and what was doubtful in the rows."""
         inputs, doubts = self.schema.read(rows)
-        probabilities = self.blend.probabilities(inputs)
-        return Predictions(self.blend.decide(probabilities), probabilities, doubts)
+        answers, head = self.blend.answers(inputs), self.blend.head
+        return Predictions(head.decide(answers), head.details(answers), doubts)
 
     def save(self, path: str | PathLike[str]) -> None:
         with warnings.catch_warnings():  # libraries add filters as they load
@@ -91,7 +106,7 @@ class Predictor:
         for _ in range(_TIMED_CALLS):
             started = time.thread_time()
             self.schema.read(row)
-            self.blend.probabilities(self.reference[:1])
+            self.blend.answers(self.reference[:1])
             times.append(time.thread_time() - started)
         return 1000 * statistics.median(times)
 

@@ -22,7 +22,7 @@ class _Record(NamedTuple):
     """A multiple of the usual time for a table of its shape."""
 
 
-_RECORDS = {
+_CLASSIFIERS = {
     "embedding_network": _Record(1.0, 1.0),
     "lightgbm": _Record(0.9, 1.2),
     "xgboost": _Record(0.5, 0.6),
@@ -33,7 +33,23 @@ _RECORDS = {
     "spline_linear": _Record(0.15, 0.35),
     "text_linear": _Record(0.05, 0.25),
 }
-_ON_TEXT = _RECORDS | {"text_linear": _Record(0.6, 1.2)}
+_REGRESSORS = {
+    "embedding_network": _Record(1.0, 1.0),
+    "lightgbm": _Record(0.9, 0.7),
+    "median_network": _Record(0.7, 1.0),
+    "extra_trees": _Record(0.6, 0.8),
+    "lightgbm_poisson": _Record(0.5, 0.6),
+    "laplace_kernel": _Record(0.35, 0.5),
+    "xgboost": _Record(0.3, 0.5),
+    "matern_kernel": _Record(0.3, 0.5),
+    "lightgbm_median": _Record(0.2, 0.9),
+    "spline_linear": _Record(0.2, 0.05),
+    "regularised_linear": _Record(0.15, 0.04),
+    "text_linear": _Record(0.03, 0.05),
+    "lr": _Record(0.03, 0.1),
+}
+_FOR_MEDIANS = {"median_network": _Record(2.0, 1.0), "lightgbm_median": _Record(2.0, 0.9)}
+_ON_TEXT = {"text_linear": _Record(0.6, 1.2)}
 _OF_THE_NINE = _Record(0.02, 2.0)
 _OF_A_USER = _Record(1.0, 2.0)
 
@@ -57,14 +73,17 @@ def prospects_of(
     ranking: Sequence[RankedAlgorithm],
     metric: QualityMetric,
     shape: Shape,
+    unit: float = 1,
 ) -> list[Prospect]:
-    known = _ON_TEXT if shape.texts else _RECORDS
+    """`unit` is that of the ranking's scores."""
+    known = _REGRESSORS if METRICS[metric].task == "regression" else _CLASSIFIERS
+    known = known | (_FOR_MEDIANS if metric == "mae" else {}) | (_ON_TEXT if shape.texts else {})
     records = {
         each.name: known.get(each.name, _OF_THE_NINE if each.name in PAPER else _OF_A_USER)
         for each in candidates
     }
     ranked = {each.algorithm: each for each in ranking if each.algorithm in records}
-    closeness = _closeness(list(ranked.values()), metric)
+    closeness = _closeness(list(ranked.values()), metric, unit)
     # To lead among a few weak candidates says little.
     reach = sum(records[name].promise for name in ranked) / sum(r.promise for r in records.values())
 
@@ -79,10 +98,16 @@ def prospects_of(
     return list(map(prospect, candidates))
 
 
-def _closeness(ranking: Sequence[RankedAlgorithm], metric: QualityMetric) -> dict[str, float]:
+def _closeness(
+    ranking: Sequence[RankedAlgorithm], metric: QualityMetric, unit: float
+) -> dict[str, float]:
     """1 for the candidate that is expected to lead, and towards 0 for those far behind it."""
-    perfect = METRICS[metric].bounds[METRICS[metric].higher_is_better]
-    losses = {each.algorithm: abs(each.expected_score - perfect) + _LEAST_LOSS for each in ranking}
+    # In squared errors, which differ as much as classifiers' losses do.
+    perfect, power = METRICS[metric].perfect, 2 if METRICS[metric].in_units else 1
+    losses = {
+        each.algorithm: abs(each.expected_score / unit - perfect) ** power + _LEAST_LOSS
+        for each in ranking
+    }
     least = min(losses.values(), default=1)
     return {name: math.exp((1 - loss / least) / _NOTICEABLE) for name, loss in losses.items()}
 

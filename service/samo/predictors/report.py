@@ -1,20 +1,26 @@
 """What a fit tells its user. Light to import."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from samo.catalogue.candidate import Algorithm
 from samo.notices import Notice
+from samo.tables.options import TaskName
 from samo.tables.report import TableReport
 from samo.tasks.metrics import QualityMetric
 from samo.tasks.options import Scheme
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Estimate(BaseModel, frozen=True):
     score: float | None = Field(description="Null where the held-out rows cannot define it")
     interval: tuple[float, float] | None = Field(description="Holds the true score 9 times in 10")
-    baseline: float | None = Field(description="The score of always saying the majority class")
+    baseline: float | None = Field(
+        description="Of always saying the majority class, the mean or, for MAE, the median"
+    )
     rows: int = Field(description="How many rows it was measured on")
 
 
@@ -36,15 +42,24 @@ class Confusion(BaseModel, frozen=True):
     counts: list[list[int]] = Field(description="Held-out rows by true, then predicted class")
 
 
+class Scatter(BaseModel, frozen=True):
+    """Up to 400 held-out rows."""
+
+    actual: list[float]
+    predicted: list[float]
+
+
 class Report(BaseModel, frozen=True):
+    task: TaskName = "classification"
     metric: QualityMetric
-    positive: str | None
+    positive: str | None = None
     estimate: Estimate = Field(description="The score to expect on new rows")
     test: Estimate | None = Field(default=None, description="The score on the user's test file")
     leaderboard: list[Standing] = Field(description="The best first")
     blend: dict[Algorithm, float] = Field(description="The members' weights, heaviest first")
-    decision: str = Field(description="How probabilities become a prediction")
-    confusion: Confusion
+    decision: str = Field(description="What a prediction is")
+    confusion: Confusion | None = Field(default=None, description="For classification")
+    scatter: Scatter | None = Field(default=None, description="For regression")
     importances: dict[str, float] = Field(description="Shares of 1 by column, largest first")
     latency_ms: float = Field(description="To predict one row, on the machine that trained it")
     seconds: float = Field(description="How long reading, ranking and training took")
@@ -58,3 +73,9 @@ class Report(BaseModel, frozen=True):
         import pandas as pd
 
         return pd.DataFrame(map(dict, self.leaderboard))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Predicted against actual for the held-out rows, on these Matplotlib axes or new ones."""
+        from samo.predictors.plot import plot
+
+        return plot(self, ax)

@@ -40,7 +40,7 @@ if __name__ == "__main__":
     files = parser.parse_args()
 
     score = export.cross_validate(encoder, estimator, files.data_file, "$metric", **OPTIONS)
-    print(f"$metric: {score:.6f}")
+    print(f"$metric: {score:$digits}")
     joblib.dump(export.train(encoder, estimator, files.data_file, **OPTIONS), files.pipeline_file)
 ''')
 _RULE = """\
@@ -50,16 +50,17 @@ estimator = export.Tilted(estimator, tilt={tilt})
 
 
 def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOptions) -> str:
-    candidate = find_candidate(algorithm)
+    candidate = find_candidate(algorithm, METRICS[metric].task)
     tilt = METRICS[metric].tilt if candidate.tuned else 0
     imports, estimator = _spelt_out(candidate)
     *_, packages = pack((Schema, candidate.encoder(), candidate.estimator()))
     return _SCRIPT.substitute(
         name=re.sub(r"[^\w-]", "_", algorithm, flags=re.ASCII),
-        algorithm=ascii(algorithm),
+        algorithm=_named(candidate),
         version=version("samo"),
         packages=", ".join(sorted(packages)).replace("sklearn", "scikit-learn"),
         metric=metric,
+        digits=".7g" if METRICS[metric].in_units else ".6f",
         imports=imports,
         options=_arguments(options.model_dump(exclude_defaults=True)),
         estimator=estimator,
@@ -69,7 +70,7 @@ def write_script(algorithm: Algorithm, metric: QualityMetric, options: SplitOpti
 
 def _spelt_out(candidate: Candidate) -> tuple[str, str]:
     """Any import, and the call. samo's own classes go by the candidate's name, which stays."""
-    made = f"export.estimator_of({candidate.name!a})"
+    made = f"export.estimator_of({_named(candidate)})"
     if isinstance(spec := candidate.estimator, Spec):
         with suppress(ValueError, SyntaxError):
             ast.literal_eval(ascii(spec.arguments))
@@ -78,6 +79,10 @@ def _spelt_out(candidate: Candidate) -> tuple[str, str]:
                 return "", f"{made}.set_params({_arguments(spec.arguments)})"
             return f"from {module} import {kind}\n", f"{kind}({_arguments(spec.arguments)})"
     return "", made
+
+
+def _named(candidate: Candidate) -> str:
+    return ascii(candidate.name) + ', "regression"' * (candidate.task == "regression")
 
 
 def _arguments(arguments: dict[str, object]) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from samo.arrays import Floats
 from samo.errors import InputError
 from samo.notices import Notice
-from samo.predictors.classification import Goal, Truth, in_order
+from samo.predictors.brief import goal_of
+from samo.predictors.classification import in_order
 from samo.predictors.estimating import Verdicts, estimate
 from samo.predictors.predictor import Predictor
 from samo.predictors.report import Report
@@ -26,8 +27,10 @@ from samo.tables.wording import counted, quoted
 @dataclass(frozen=True, eq=False)
 class Examples:
     inputs: Inputs
-    labels: Floats
-    """Positions in a predictor's classes. NaN is a gap, and `UNSEEN` an unknown class."""
+    target: Floats
+    """Amounts, or positions in a predictor's classes. NaN is a gap."""
+    unknown: int
+    """How many of the gaps stand for a class that training never saw."""
     doubts: list[Doubt]
 
 
@@ -43,20 +46,28 @@ def read_test(path: Path, schema: Schema, options: ReadOptions, limits: Limits) 
         places = [schema.target]
     if not places:
         raise InputError(f"The test file has no column {quoted(target)} to compare with.")
+    cells = raw.columns[places[0]]
+    if schema.amount:
+        try:
+            amounts = Parser(target, schema.amount).read(cells, raw.decimal, True, [])
+        except InputError as error:
+            raise InputError(f"In the test file's column {quoted(target)}, {error}") from error
+        if np.isnan(amounts).all() or np.isinf(amounts).any():
+            raise InputError(f"The test file's column {quoted(target)} is empty or infinite.")
+        return Examples(inputs, amounts, 0, doubts)
     classes = Categories(tuple(schema.classes[at] for at in in_order(schema.labels)))
-    labels = Parser(target, categories=classes).read(raw.columns[places[0]], raw.decimal, False, [])
+    labels = Parser(target, categories=classes).read(cells, raw.decimal, False, [])
     if not (labels >= 0).any():
         raise InputError(f"No row of the test file has a class of {quoted(target)} from training.")
-    return Examples(inputs, labels, doubts)
+    return Examples(inputs, np.where(labels >= 0, labels, np.nan), np.sum(labels == UNSEEN), doubts)
 
 
 def tested(report: Report, predictor: Predictor, examples: Examples, table: Table) -> Report:
-    goal, trained_on = Goal.of(report.metric, table.dataset, table.schema)
-    known = np.flatnonzero(examples.labels >= 0)
-    probabilities = predictor.blend.probabilities(examples.inputs[known])
-    truth = Truth(examples.labels[known].astype(np.int64), np.ones(len(known)))
-    verdicts = Verdicts(probabilities, probabilities * predictor.blend.rule, truth, known)
-    score = estimate(verdicts, goal, np.bincount(trained_on) / len(trained_on), len(known))
+    goal, _ = goal_of(report.metric, table, None)
+    known, blend = np.flatnonzero(~np.isnan(examples.target)), predictor.blend
+    truth = goal.truth(examples.target[known], np.ones(len(known)))
+    verdicts = Verdicts.of(blend.head, blend.answers(examples.inputs[known]), truth, known)
+    score = estimate(verdicts, goal, len(known))
     warnings = [*report.warnings, *_notices(examples)]
     return report.model_copy(update={"test": score, "warnings": warnings})
 
@@ -65,11 +76,10 @@ def _notices(examples: Examples) -> Iterator[Notice]:
     for doubt in examples.doubts:
         yield Notice(code=doubt.code, message=f"Test file: {doubt.message}")
     reasons = {
-        "with no label": np.isnan(examples.labels),
-        "of a class that training never saw, which no model can get right": examples.labels
-        == UNSEEN,
+        "with no label": np.isnan(examples.target).sum() - examples.unknown,
+        "of a class that training never saw, which no model can get right": examples.unknown,
     }
-    for reason, rows in reasons.items():
-        if count := int(rows.sum()):
+    for reason, count in reasons.items():
+        if count:
             message = f"The test score leaves out {counted(count, 'row')} {reason}."
             yield Notice(code="untested_rows", message=message)

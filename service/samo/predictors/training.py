@@ -44,9 +44,9 @@ class Attempt:
         return [self.folds[number].model for number in sorted(self.folds)]
 
     @property
-    def logits(self) -> Floats:
+    def outputs(self) -> Floats:
         """Of every fold's test rows, one fold after another."""
-        return np.concatenate([self.folds[number].logits for number in sorted(self.folds)])
+        return np.concatenate([self.folds[number].outputs for number in sorted(self.folds)])
 
 
 class _TimeUp(Exception):

@@ -36,10 +36,12 @@ class CanonicalTable:
     """Each row's free text in one piece, if the table has any."""
     positive: int | None = None
     weights: Floats | None = None
+    amounts: Floats | None = None
 
     def digest(self) -> str:
         """Identifies the content: every presentation of one table has the same digest."""
-        digest = digest_of(self.cells, self.categorical, self.labels)
+        target = self.labels if self.amounts is None else self.amounts
+        digest = digest_of(self.cells, self.categorical, target)
         more = (self.texts, self.positive, None if self.weights is None else [*self.weights])
         if more == ((), None, None):
             return digest
@@ -57,6 +59,8 @@ def reference_sample(dataset: Dataset) -> Dataset:
     labels = _by_first_appearance(dataset.labels[rows])
     order, counts = stratified_order(labels, _SAMPLE_SEED), np.bincount(labels)
     least = np.minimum(counts, _RARE_ROWS // (len(counts) - 1))
+    if dataset.amounts is not None:  # errors have no weights to undo a larger share
+        least = np.zeros_like(counts)
     short = np.flatnonzero(np.bincount(labels[order[:REFERENCE_ROWS]]) < least)
     rare = [order[labels[order] == label][: least[label]] for label in short]
     chosen = pd.unique(np.concatenate([*rare, order[:REFERENCE_ROWS]]))
@@ -92,6 +96,7 @@ def canonical(dataset: Dataset) -> CanonicalTable:
         () if texts is None else tuple(texts[rows]),
         None if dataset.positive is None else classes.tolist().index(dataset.positive),
         None if dataset.weights is None else dataset.weights[classes],
+        None if dataset.amounts is None else dataset.amounts[rows],
     )
 
 

@@ -43,6 +43,11 @@ class Colouring:
         self.column_of_symbol = np.repeat(self.symbolic, sizes)
 
         self.rows: Colours = np.zeros(dataset.rows, np.uint64)
+        self._amounts = self.rows.copy()
+        if dataset.amounts is not None:  # by their order, so that their unit changes nothing
+            self._amounts = mix(
+                np.unique(dataset.amounts, return_inverse=True)[1].astype(np.uint64)
+            )
         self.columns: Colours = np.append(categorical, 2).astype(np.uint64)
         self.symbols: Colours = np.ones(sizes.sum(), np.uint64)
         self.symbols[self.gaps] = 2
@@ -64,7 +69,7 @@ class Colouring:
         return ties > 0
 
     def _recolour(self) -> None:
-        rows = np.zeros_like(self.rows)
+        rows = self._amounts.copy()
         for block in self._blocks(len(self.numeric)):
             cells = mix(bit_patterns(np.array(self.numbers[block])))
             rows += self._recolour_columns(self.numeric[block], cells)

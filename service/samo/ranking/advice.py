@@ -28,7 +28,7 @@ class Leaders(BaseModel, frozen=True):
 class SimilarDataset(BaseModel, frozen=True):
     name: str
     best_algorithm: Algorithm
-    best_score: float
+    best_score: float = Field(description="RMSE and MAE are shares of that dataset's baseline")
     distance: float
 
 

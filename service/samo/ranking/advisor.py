@@ -8,7 +8,7 @@ import numpy as np
 from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUES
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.selection import Selection
 from samo.errors import InputError, SamoError
@@ -64,7 +64,7 @@ class Advisor:
     ) -> Advice:
         """`features` and `probe` describe the reference sample, and `report` the whole table.
 
-        By default the nine are ranked, and the other candidates apart from them.
+        By default the nine are ranked, and the other classifiers apart from them.
         """
         if probe is None and report.positive is not None and self.model.plan.metric in OF_POSITIVE:
             raise InputError(
@@ -106,22 +106,26 @@ class _Part:
         case, describer = self._describer.cases([features], [probe]), self._describer
         forecast = self.fitted.forecast(case)
         everyone = np.argsort(-forecast.merits[0], kind="stable")
-        everyone = everyone[np.isin(np.array(self._names)[everyone], [*CATALOGUE])]
-        wanted = np.isin(np.array(self._names)[everyone], asked or PAPER)
+        task, unit = describer.plan.task, describer.metric.unit(report.target_summary)
+        everyone = everyone[np.isin(np.array(self._names)[everyone], [*CATALOGUES[task]])]
+        usual = PAPER if task == "classification" else self._names
+        wanted = np.isin(np.array(self._names)[everyone], asked or usual)
         unranked = [name for name in asked or () if name not in self._names]
         if not wanted.any():
             raise InputError(f"{cautions.unranked(unranked)[0].message} Add `paper` to them.")
         order, others = everyone[wanted], everyone[:0] if asked else everyone[~wanted]
-        rows = partial(self._rows, forecast, features, report.rows)
+        rows = partial(self._rows, forecast, features, report.rows, unit)
         ranking, beyond = rows(order, among=order), rows(others, among=everyone)
         distances = self._distances(case)[0]
         best = forecast.expected[0, order[0] if asked else everyone[0]]
-        trial = describer.trial_accuracy(features, probe), signal([probe])[0]
+        trial = describer.trial_accuracy(features, probe), signal([probe], task)[0]
+        # An error in the target's unit is judged by its own size.
+        negligible = _NEGLIGIBLE_GAP * (best * unit if describer.metric.in_units else 1)
         return Advice(
             ranking=ranking,
             beyond=beyond,
             unranked=unranked,
-            leaders=_leaders(ranking),
+            leaders=_leaders(ranking, negligible),
             similar_datasets=self._similar(
                 self._embedded(case)[0] if self._embedded else distances, np.sort(order)
             ),
@@ -135,16 +139,20 @@ class _Part:
         )
 
     def _rows(
-        self, forecast: Forecast, features: Values, rows: int, order: Ints, among: Ints
+        self, forecast: Forecast, features: Values, rows: int, unit: float, order: Ints, among: Ints
     ) -> list[RankedAlgorithm]:
         chances, timing = forecast.probability_best[0].clip(min=1e-12), self._describer.timing
         seconds, apart = timing.seconds([features], rows)[0], timing.predict_seconds(features, rows)
+
+        def shown(scores: Floats, at: int) -> float:
+            return self._describer.metric.rounded(unit * scores[0, at], 5)
+
         return [
             RankedAlgorithm(
                 rank=rank,
                 algorithm=self._names[at],
-                expected_score=round(forecast.expected[0, at], 5),
-                interval=(round(forecast.low[0, at], 5), round(forecast.high[0, at], 5)),
+                expected_score=shown(forecast.expected, at),
+                interval=(shown(forecast.low, at), shown(forecast.high, at)),
                 probability_best=round(chances[at] / chances[among].sum(), 7),
                 expected_seconds=_rough(seconds[at]),
                 expected_fit_seconds=None if apart is None else _rough(seconds[at] - apart[at]),
@@ -196,13 +204,13 @@ def _rough(seconds: float) -> float:
     return float(f"{seconds:.2g}")
 
 
-def _leaders(ranking: list[RankedAlgorithm]) -> Leaders:
+def _leaders(ranking: list[RankedAlgorithm], negligible: float) -> Leaders:
     first = ranking[0]
     tied = [
         entry
         for entry in ranking
         if entry.probability_best >= _TIED_ODDS * first.probability_best
-        or abs(entry.expected_score - first.expected_score) <= _NEGLIGIBLE_GAP
+        or abs(entry.expected_score - first.expected_score) <= negligible
     ]
     cheapest = min(tied, key=lambda entry: entry.expected_seconds)
     return Leaders(tied=[entry.algorithm for entry in tied], cheapest=cheapest.algorithm)

@@ -13,6 +13,12 @@ from samo.tables.wording import listed
 from samo.tasks.metrics import METRICS, MetricName
 
 _LUCK = 3.2
+_NEARLY_THE_BASELINE = 0.95
+_ONLY_THE_MEAN = Notice(
+    code="baseline_hard_to_beat",
+    message="No candidate is likely to do clearly better than always answering the mean or the "
+    "median. The columns may say little about the target, or the rows may be too few.",
+)
 
 
 def sampled(report: TableReport, features: Values) -> list[Notice]:
@@ -21,7 +27,7 @@ def sampled(report: TableReport, features: Values) -> list[Notice]:
         return []
     message = (
         f"The ranking and scores describe a stratified sample of {rows:,} of the {report.rows:,}"
-        " rows. With every row, flexible candidates such as rf and mlp may do better still."
+        " rows. With every row, flexible candidates such as forests may do better still."
     )
     return [Notice(code="sampled", message=message)]
 
@@ -59,6 +65,10 @@ def no_signal(
     higher expectation, and stands in for the metrics that have no one level of chance. It also
     warns when the probe's `signal` is no more than luck gives to the best of its scouts.
     """
+    if report.task == "regression":
+        error = math.sqrt(max(1 - expected_score, 0)) if metric == "r2" else expected_score
+        hopeless = error > _NEARLY_THE_BASELINE if math.isnan(signal) else signal <= _LUCK
+        return [_ONLY_THE_MEAN] * bool(hopeless)
     counts = np.array([*report.class_counts.values()])
     macro = metric in ("precision", "recall", "f1") and report.positive is None
     if macro or metric == "roc_auc":

@@ -49,7 +49,8 @@ def evaluate(
     progress: Progress = lambda _: None,
     whole_catalogue: bool = False,
 ) -> Evaluation:
-    """Our rankers learn every candidate. By default they are judged on the nine alone."""
+    """Our rankers learn every candidate. By default they are judged on the nine classifiers."""
+    whole_catalogue |= METRICS[metric].task == "regression"
     datasets = training_datasets(snapshot, metric, () if whole_catalogue else PAPER)
     folds = outer_folds(datasets)
     plan = Plan(**dict(settings), metric=metric).over(datasets)

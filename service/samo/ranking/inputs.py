@@ -11,16 +11,15 @@ from samo.ensemble.cases import Cases, ScoredCases, centred, merit_of, regret_of
 from samo.metabase.ranker import Plan
 from samo.metabase.scores import ScoreTable, adjusted_ratio, score_table
 from samo.metabase.snapshot import KnownDataset, Values
-from samo.profiling.metafeatures.names import FAMILIES, NAMES
-from samo.profiling.probe.names import POSITIVE_SHARE, SCOUTED, WITH_GAINS
+from samo.profiling.metafeatures.names import FAMILIES, NAMES, SHAPE_NAMES
+from samo.profiling.probe.names import POSITIVE_SHARE, ROSTERS, WITH_GAINS
 from samo.ranking.contrasts import Columns, contrasts, landmark_accuracies
 from samo.ranking.readings import ProbeReadings, matrix_of, read_scores, signal
 from samo.ranking.timing import Timing
-from samo.tasks.classification import CLASSIFICATION
 from samo.tasks.metrics import METRICS, OF_POSITIVE, QualityMetric
+from samo.tasks.registry import TASKS
 
 _SIZES = ("nr_inst", "nr_attr", "nr_class", "attr_to_inst")
-_SECOND_OPINIONS: tuple[QualityMetric, ...] = ("accuracy", "f1", "roc_auc")
 _TYPICAL_ROWS = 1_000
 _EVEN_DEFERENCE_NOISE = 0.025
 # Half of the catalogue has no scout of its own, and only learning tells those apart.
@@ -37,7 +36,8 @@ class Describer:
         self.timing = Timing(datasets, plan.candidates)
         self.metric = METRICS[plan.metric]
         self._quality = self.metric.measured_as
-        self._probe = ProbeReadings(plan.candidates)
+        self._probe = ProbeReadings(plan.candidates, plan.task)
+        self._roster = ROSTERS[plan.task]
         cases, names = self._describe(*_measurements(datasets))
         key = [plan.recipe != "paper" and (n in _SIZES or n not in NAMES) for n in names]
         scores = plan_scores(datasets, plan).filled()
@@ -64,22 +64,29 @@ class Describer:
         self, features: Sequence[Values], probes: Sequence[Values]
     ) -> tuple[Cases, tuple[str, ...]]:
         columns = _by_name(features)
+        shape = _shape(features) if self.plan.task == "regression" else {}
+        columns |= shape
         if self.plan.recipe != "paper":
             columns |= contrasts(columns)
 
         quality = self._trial_scores(columns, probes, self._quality)
         estimates, best = self._in_plan_metric(quality, features), quality.max(axis=1)
-        noise = CLASSIFICATION.noise(best, self._telling_rows(columns, probes))
+        noise = TASKS[self.plan.task].noise(best, self._telling_rows(columns, probes))
 
         size = np.log(columns["nr_inst"] / _TYPICAL_ROWS)
         merit = merit_of(regret_of(estimates), noise)
         clues = [merit, merit * size[:, None], centred(estimates)]
-        doubts = [size, np.log(columns["nr_class"])]
+        difficulty = shape["target_kurtosis"] if shape else np.log(columns["nr_class"])
+        doubts = [size, difficulty]
+        if shape:
+            doubts += [best, shape["target_deviation_ratio"]]
         if self.plan.probe:
             more_clues, more_columns = self._read_probe(probes, noise)
             clues += more_clues
             columns |= (
-                more_columns | self._by_candidate("merit", merit, SCOUTED) | {"probe.best": best}
+                more_columns
+                | self._by_candidate("merit", merit, self._roster.scouts)
+                | {"probe.best": best}
             )
             doubts.append(self._probe.shortfalls(probes).mean(axis=1))
 
@@ -87,16 +94,18 @@ class Describer:
         if self.plan.probe and self.plan.wary:
             leads = self._leads_of_scouts(probes, noise)
             trust = np.interp(
-                np.nan_to_num(signal(probes), nan=99), (_LUCKY_SIGNAL, _SURE_SIGNAL), (0, 1)
+                np.nan_to_num(signal(probes, self.plan.task), nan=99),
+                (_LUCKY_SIGNAL, _SURE_SIGNAL),
+                (0, 1),
             )
             anchor -= (1 - trust) * (anchor - self._without_signal(probes, estimates))
             columns |= {f"probe.{name}.lead": lead for name, lead in leads.items()}
             columns["probe.trust"] = trust
             doubts.append(trust)
-            calibrated = self._probe.scores(probes, "log_loss", tuned=True)
+            calibrated = self._probe.scores(probes, self._roster.steadiest, tuned=True)
             clues += [merit * trust[:, None], merit_of(regret_of(calibrated), noise)]
             # The same for every candidate, so that each learns its own slope on them.
-            shared = (*leads.values(), size, doubts[1], trust)
+            shared = (*leads.values(), size, difficulty, trust)
             clues += [np.broadcast_to(each[:, None], merit.shape) for each in shared]
 
         cases = Cases(
@@ -120,16 +129,16 @@ class Describer:
 
     def _read_probe(self, probes: Sequence[Values], noise: Floats) -> tuple[list[Floats], Columns]:
         """What the probe adds to its estimate: second opinions, and how much training was cut."""
-        others = [metric for metric in _SECOND_OPINIONS if metric != self._quality]
+        others = [metric for metric in self._roster.opinions if metric != self._quality]
         opinions = [
             merit_of(regret_of(self._probe.scores(probes, metric)), noise) for metric in others
         ]
         gains, shortfalls = self._probe.gains(probes, self._quality), self._probe.shortfalls(probes)
         relative_gains = np.tanh(gains / (0.02 + 2 * noise[:, None]))
         columns = (
-            self._by_candidate(f"{others[-1]}_merit", opinions[-1], SCOUTED)
+            self._by_candidate(f"{others[-1]}_merit", opinions[-1], self._roster.scouts)
             | self._by_candidate("gain", gains, WITH_GAINS)
-            | self._by_candidate("shortfall", shortfalls, ("rf", "svm", "mlp"))
+            | self._by_candidate("shortfall", shortfalls, self._roster.cut_short)
         )
         return [*opinions, relative_gains, shortfalls, relative_gains * shortfalls], columns
 
@@ -145,9 +154,10 @@ class Describer:
         return np.asarray(rows * share)
 
     def _leads_of_scouts(self, probes: Sequence[Values], noise: Floats) -> Columns:
-        """Calibrated log loss tells the scouts' skills apart with the least noise."""
-        scouts = self._probe.of_scouts(probes, "log_loss", tuned=True)
+        scouts = self._probe.of_scouts(probes, self._roster.steadiest, tuned=True)
         leads = dict(zip(self._probe.scouts, merit_of(regret_of(scouts), noise).T, strict=True))
+        if "text" not in self._roster.scouts:
+            return leads
         text, plain = read_scores(probes, ["text", "lr"], "log_loss", tuned=True).T
         return leads | {"text": np.nan_to_num(np.tanh((text - plain) / (0.02 + noise))).clip(min=0)}
 
@@ -203,6 +213,11 @@ def _groups(names: Sequence[str]) -> dict[str, list[int]]:
 
 def _measurements(datasets: Sequence[KnownDataset]) -> tuple[list[Values], list[Values]]:
     return [dataset.features for dataset in datasets], [dataset.probe for dataset in datasets]
+
+
+def _shape(features: Sequence[Values]) -> Columns:
+    """The moments are softened, since one outlier can make them huge."""
+    return dict(zip(SHAPE_NAMES, np.arcsinh(matrix_of(features, SHAPE_NAMES)).T, strict=True))
 
 
 def _by_name(features: Sequence[Values]) -> Columns:

@@ -6,17 +6,20 @@ import numpy as np
 
 from samo.arrays import Floats
 from samo.catalogue.candidate import Algorithm
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUES
 from samo.metabase.snapshot import Values
 from samo.profiling.probe.names import (
     AUC_NOISE,
+    ROSTERS,
     SCOUTED,
+    TESTED_ROWS,
     TUNED,
     effort_name,
     gain_name,
     score_name,
     tuned_name,
 )
+from samo.tables.options import TaskName
 from samo.tasks.metrics import METRICS, QualityMetric
 
 
@@ -35,8 +38,14 @@ def read_scores(
     )
 
 
-def signal(probes: Sequence[Values]) -> Floats:
-    """By how many standard errors the best scout's AUC beats chance; NaN if that is unknown."""
+def signal(probes: Sequence[Values], task: TaskName) -> Floats:
+    """By how many standard errors the best scout beats chance; NaN if that is unknown."""
+    if task == "regression":
+        errors = matrix_of(probes, [score_name(scout, "rmse") for scout in ROSTERS[task].scouts])
+        chance, rows = matrix_of(probes, [score_name("chance", "rmse"), TESTED_ROWS]).T
+        # A correlation's standard error is 1 over the root of the rows.
+        explained = 1 - (np.fmin.reduce(errors, axis=1) / chance) ** 2
+        return np.asarray(np.sqrt(explained.clip(min=0) * rows))
     best = np.fmax.reduce(read_scores(probes, SCOUTED, "roc_auc"), axis=1)
     return np.asarray((best - 0.5) / matrix_of(probes, [AUC_NOISE])[:, 0])
 
@@ -44,14 +53,14 @@ def signal(probes: Sequence[Values]) -> Floats:
 class ProbeReadings:
     """A candidate without a scout of its own takes the weighted mean of those that speak for it."""
 
-    def __init__(self, candidates: Sequence[Algorithm]) -> None:
-        shares = [_speakers(name) for name in candidates]
-        self.scouts = [scout for scout in SCOUTED if any(scout in each for each in shares)]
+    def __init__(self, candidates: Sequence[Algorithm], task: TaskName) -> None:
+        shares, catalogue = [_speakers(name, task) for name in candidates], CATALOGUES[task]
+        self.scouts = [s for s in ROSTERS[task].scouts if any(s in each for each in shares)]
         self._weights = np.array([[each.get(s, 0) for each in shares] for s in self.scouts])
         self._chief = self._weights.argmax(axis=0)
         self._borrows = ~np.isin(candidates, self.scouts)
-        self._tuned = np.isin(candidates, [name for name, c in CATALOGUE.items() if c.tuned])
-        self._reads = np.isin(candidates, [name for name, c in CATALOGUE.items() if c.reads_text])
+        self._tuned = np.isin(candidates, [name for name, c in catalogue.items() if c.tuned])
+        self._reads = np.isin(candidates, [name for name, c in catalogue.items() if c.reads_text])
 
     def of_scouts(self, probes: Sequence[Values], metric: QualityMetric, tuned: bool) -> Floats:
         """A scout that failed scores as the worst."""
@@ -86,7 +95,8 @@ class ProbeReadings:
         return np.asarray(-np.log(np.nan_to_num(efforts, nan=1).clip(1e-3, 1)))
 
 
-def _speakers(name: Algorithm) -> Mapping[str, float]:
-    if name in SCOUTED:
+def _speakers(name: Algorithm, task: TaskName) -> Mapping[str, float]:
+    if name in ROSTERS[task].scouts:
         return {name: 1}
-    return (name in CATALOGUE and CATALOGUE[name].scouts) or dict.fromkeys(("rf", "mlp", "lr"), 1)
+    candidate = CATALOGUES[task].get(name)
+    return (candidate and candidate.scouts) or dict.fromkeys(ROSTERS[task].generalists, 1)

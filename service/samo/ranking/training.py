@@ -15,8 +15,7 @@ from samo.ensemble.search import search
 from samo.errors import InputError
 from samo.execution.backlog import Progress
 from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
-from samo.metabase.scores import MIN_DATASETS
-from samo.metabase.snapshot import KnownDataset, Snapshot
+from samo.metabase.snapshot import MIN_DATASETS, KnownDataset, Snapshot
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
 from samo.ranking.inputs import Describer, family_codes, plan_scores, plan_utilities

@@ -13,6 +13,7 @@ from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score
 from samo.metabase.snapshot import Values
 from samo.store.database import erase, upsert
 from samo.store.schema import datasets, measurements, samples, scores, shipped_datasets
+from samo.tables.options import TaskName
 
 _VALUES = TypeAdapter(Values)
 
@@ -47,6 +48,10 @@ def _row(entry: Entry, version: str, content: str, **key: str) -> dict[str, str]
     return {"dataset": entry.info.name, "version": version, "content": content, **key}
 
 
+def names_of(connection: Connection, task: TaskName) -> Sequence[str]:
+    return connection.scalars(sa.select(datasets.c.name).filter_by(task=task)).all()
+
+
 def load(connection: Connection, names: Collection[str] | None = None) -> dict[str, Entry]:
     """Those of the named datasets that exist, or all."""
     entries = {name: Entry(info) for name, info in _infos(connection, names).items()}
@@ -59,10 +64,11 @@ def load(connection: Connection, names: Collection[str] | None = None) -> dict[s
     return entries
 
 
-def following(connection: Connection, after: str | None, limit: int) -> list[Entry]:
+def following(connection: Connection, after: str | None, limit: int, task: TaskName) -> list[Entry]:
     """The next datasets in the order of their names."""
     name = datasets.c.name
-    names = sa.select(name).where(name > (after or "")).order_by(name).limit(limit)
+    names = sa.select(name).filter_by(task=task).where(name > (after or ""))
+    names = names.order_by(name).limit(limit)
     return list(load(connection, connection.scalars(names).all()).values())
 
 

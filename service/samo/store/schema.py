@@ -5,7 +5,7 @@ from itertools import combinations
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Comparing with it spares an up-to-date start the import of Alembic."""
 
 metadata = sa.MetaData()
@@ -70,6 +70,7 @@ datasets = sa.Table(
     sa.Column("name", Text, primary_key=True),
     *_text("family", "origin", "file_digest", "sample_digest", "table_digest"),
     *_integers("rows", "columns", "classes"),
+    sa.Column("task", Text, nullable=False, server_default="classification"),
 )
 
 measurements = sa.Table(

@@ -9,6 +9,7 @@ from samo.predictors.report import Report
 from samo.ranking.advice import RankedAlgorithm
 from samo.store.statuses import JobStatus
 from samo.store.verifications import Comparison
+from samo.tables.options import TaskName
 from samo.tasks.metrics import MetricName
 
 
@@ -19,6 +20,7 @@ class ModelId(BaseModel, frozen=True):
 class TableOutline(BaseModel, frozen=True):
     name: str
     target: str
+    task: TaskName = "classification"
     rows: int
     classes: int
 
@@ -48,7 +50,8 @@ class PredictorOutline(BaseModel, frozen=True):
 
 class Trained(BaseModel, frozen=True):
     classes: list[str | bool | int | float] | None = Field(
-        default=None, description="As they are predicted, in the order of the probabilities"
+        default=None,
+        description="As they are predicted, in the order of the probabilities. Null for regression",
     )
     report: Report | None = Field(default=None, description="Null until it is trained")
 

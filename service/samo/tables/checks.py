@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samo.arrays import Ints
+from samo.arrays import Floats, Ints, Target, is_amounts
 from samo.notices import Notice
 from samo.tables.columns import Column, Values
 from samo.tables.dataset import bit_patterns
@@ -20,6 +20,8 @@ _LEAK_ROWS = 5_000
 _LEAK_ERRORS = 0.05
 _RARE_LEAK_ERRORS = 0.15
 _NEAR_PERFECT = 0.01
+_MIRRORED_ROWS = (30, 300)
+_MIRRORED = 0.9999
 
 # What to say about the columns with each finding. The others are only in the columns' report.
 _ADVICE = {
@@ -61,19 +63,22 @@ def class_notices(counts: dict[str, int]) -> Iterator[Notice]:
         if single := [label for label in rare if counts[label] == 1]:
             message += f" A class of one row ({listed(single)}) is never predicted correctly."
         yield Notice(code="rare_classes", message=message)
-    largest = max(counts, key=counts.__getitem__)
-    if counts[largest] >= _LOPSIDED * rows:
+    largest = max(counts, key=counts.__getitem__, default="")
+    if counts and counts[largest] >= _LOPSIDED * rows:
         message = (
             f"Always answering {quoted(largest)} has an accuracy of {counts[largest] / rows:.1%}. "
             "The metrics `average_precision`, `f1` and `roc_auc` say more about the other classes."
         )
         yield Notice(code="imbalance", message=message)
+
+
+def size_notices(rows: int) -> Iterator[Notice]:
     if rows < _FEW_ROWS:
-        message = f"With {rows} rows, chance can outweigh the differences between classifiers."
+        message = f"With {rows} rows, chance can outweigh the differences between candidates."
         yield Notice(code="few_rows", message=message)
 
 
-def leak_notices(used: dict[str, Values], labels: Ints) -> Iterator[Notice]:
+def leak_notices(used: dict[str, Values], labels: Target) -> Iterator[Notice]:
     """The two ways in which a test fold's answers reach the model: by row and by column."""
     hashes = _row_hashes(used.values(), labels)
     repeats = np.count_nonzero(np.diff(np.sort(hashes)) == 0)
@@ -85,22 +90,33 @@ def leak_notices(used: dict[str, Values], labels: Ints) -> Iterator[Notice]:
         yield Notice(code="duplicate_rows", message=message)
     # The rows with the lowest hashes are a sample that does not depend on their order.
     sample = np.argpartition(hashes, min(_LEAK_ROWS, len(labels) - 1))[:_LEAK_ROWS]
-    sampled = labels[sample]
-    if leaks := [name for name, values in used.items() if _gives_away(values[sample], sampled)]:
+    sampled, gives_away = labels[sample], _mirrors if is_amounts(labels) else _gives_away
+    if leaks := [name for name, values in used.items() if gives_away(values[sample], sampled)]:
         message = (
-            f"Possible leak: the class can be read off {listed(leaks)}. Name a column in "
+            f"Possible leak: the target can be read off {listed(leaks)}. Name a column in "
             "`exclude` if it is not known at the time of prediction."
         )
         yield Notice(code="leak", message=message)
 
 
-def _row_hashes(columns: Iterable[Values], labels: Ints) -> NDArray[np.uint64]:
-    hashes = labels.astype(np.uint64)
+def _row_hashes(columns: Iterable[Values], labels: Target) -> NDArray[np.uint64]:
+    hashes = bit_patterns(labels) if is_amounts(labels) else labels.astype(np.uint64)
     for values in columns:
         hashes += bit_patterns(values.codes + 0.5 if isinstance(values, pd.Categorical) else values)
         hashes ^= hashes >> 32
         hashes *= 0x9E3779B97F4A7C15
     return hashes
+
+
+def _mirrors(values: Values, amounts: Floats) -> bool:
+    """Whether a number is the target in another unit, or on another scale."""
+    if isinstance(values, pd.Categorical):
+        return False
+    known = np.flatnonzero(~np.isnan(values))[: _MIRRORED_ROWS[1]]
+    if len(known) < _MIRRORED_ROWS[0]:
+        return False
+    ranks = [np.unique(each[known], return_inverse=True)[1] for each in (values, amounts)]
+    return bool(all(map(np.any, ranks)) and abs(np.corrcoef(ranks).flat[1]) > _MIRRORED)
 
 
 def _gives_away(values: Values, labels: Ints) -> bool:

@@ -54,6 +54,8 @@ class Column:
 @dataclass(frozen=True)
 class ColumnReader:
     labels: Ints
+    ordered: bool
+    """Whether the labels are quantile groups of a number."""
     dropped_rows: int
     decimal: str | None
     day_first: bool | None
@@ -114,7 +116,7 @@ class ColumnReader:
         if numbers.dates:
             findings["time_column"] = "used as a number of days"
         elif not keep:
-            verdict = serial_verdict(values, self.labels, self.dropped_rows, name)
+            verdict = serial_verdict(values, self.labels, self.dropped_rows, name, self.ordered)
             if verdict == "certain" or (index and is_index(values)):
                 return Column(name, "identifier", None, {"identifier": "numbers the rows"})
             if verdict:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Bools, Floats, Ints, Target, is_amounts
 from samo.tables.inputs import Inputs
+from samo.tables.options import TaskName
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,8 @@ class Dataset:
     """Labelled rows with usable columns only.
 
     Each column of `features` is float64 (finite or NaN) or categorical with its levels in sorted
-    order. `labels` holds positions in `classes`, and every class has at least one row.
+    order. `labels` holds positions in `classes`, and every class has at least one row. For
+    regression the classes are quantile groups of the `amounts`, which stratify folds and samples.
     """
 
     features: pd.DataFrame
@@ -31,6 +33,16 @@ class Dataset:
     """The class that matters, if the user has named one."""
     weights: Floats | None = None
     """For each class of a sample with extra rare rows, what gives back the table's shares."""
+    amounts: Floats | None = None
+    """The numbers to predict."""
+
+    @property
+    def task(self) -> TaskName:
+        return "classification" if self.amounts is None else "regression"
+
+    @property
+    def target(self) -> Target:
+        return self.labels if self.amounts is None else self.amounts
 
     @property
     def rows(self) -> int:
@@ -67,16 +79,17 @@ class Dataset:
             None if self.texts is None else self.texts[rows],
             next((at for at, label in enumerate(present) if label == self.positive), None),
             None if self.weights is None else self.weights[present],
+            None if self.amounts is None else self.amounts[rows],
         )
 
     def digest(self) -> str:
         """Changes with any cell, kind or order, but not with the names of columns."""
-        return digest_of(self.matrix(), self.categorical, self.labels)
+        return digest_of(self.matrix(), self.categorical, self.target)
 
 
-def digest_of(cells: Floats, categorical: Bools, labels: Ints) -> str:
+def digest_of(cells: Floats, categorical: Bools, target: Target) -> str:
     digest = hashlib.sha256(categorical.tobytes())
-    digest.update(labels.astype("<i8").tobytes())
+    digest.update(target.astype("<f8" if is_amounts(target) else "<i8").tobytes())
     for column in cells.T:
         digest.update(bit_patterns(column).data)
     return digest.hexdigest()[:32]

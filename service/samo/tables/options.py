@@ -37,6 +37,7 @@ def _text_encoding(name: str) -> str:
     return name
 
 
+TaskName = Literal["classification", "regression"]
 Columns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
@@ -44,6 +45,8 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     """Columns go by name, or by number from 1."""
 
     target: str | None = None
+    task: TaskName | None = None
+    """By default a continuous target is regression, and any other classification."""
     positive: Annotated[str | None, BeforeValidator(_as_text)] = None
     """The class that matters. Precision, recall, F1 and average precision are then of it."""
     exclude: Columns = ()

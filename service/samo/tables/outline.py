@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from samo.tables.options import TaskName
 from samo.tables.report import Kind
 
 
@@ -15,6 +16,7 @@ class ColumnPreview(BaseModel, frozen=True):
     reason: str | None
     examples: list[str] = Field(description="Its first few distinct values")
     could_be_target: bool
+    task: TaskName | None = Field(default=None, description="What it would be as the target")
     suspected: bool = Field(
         default=False, description="It may be an identifier. Settle it with `exclude` or `keep`"
     )

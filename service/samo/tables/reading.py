@@ -15,9 +15,10 @@ import pyarrow as pa
 from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
+from samo.tables.amounts import read_amounts, strata_of, summarise
 from samo.tables.cells.levels import GAP_WORDS, Levels
 from samo.tables.cells.values import is_untyped
-from samo.tables.checks import class_notices, column_notices, leak_notices
+from samo.tables.checks import class_notices, column_notices, leak_notices, size_notices
 from samo.tables.columns import Column, ColumnReader, Values, tidy_spellings
 from samo.tables.dataset import Dataset
 from samo.tables.formats.files import read_file
@@ -26,9 +27,9 @@ from samo.tables.formats.raw import RawTable
 from samo.tables.names import begins_with_index, distinct_names, find
 from samo.tables.options import Limits, ReadOptions
 from samo.tables.report import ColumnReport, DroppedRows, TableReport
-from samo.tables.rows import EMPTY, rows_to_drop
+from samo.tables.rows import EMPTY, NO_LABEL, rows_to_drop
 from samo.tables.schema import Parser, Schema, written
-from samo.tables.target import check_classes, choose_target, find_class, is_continuous, typed_labels
+from samo.tables.target import check_classes, choose_target, choose_task, find_class, typed_labels
 from samo.tables.wording import counted, listed, quoted
 
 _OPTIONS, _LIMITS = ReadOptions(), Limits()
@@ -92,11 +93,19 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         column = raw.columns[position]
         return column if len(rows) == len(column) else column.take(rows)
 
-    answers, findings = _read_target(
-        names[target], cells(target), raw, limits, target in categorical
-    )
-    labels, classes = answers.codes.astype(np.int64), tuple(answers.categories)
-    reader = ColumnReader(labels, len(raw.row_numbers) - len(rows), raw.decimal, options.day_first)
+    task, reason = choose_task(cells(target), raw.decimal, options.task, target in categorical)
+    answers, findings, amounts, form = pd.Categorical([]), dict[str, str](), None, None
+    if task == "regression":
+        amounts, form = read_amounts(names[target], cells(target), raw.decimal)
+        if (gaps := np.isnan(amounts)).any():
+            dropped = _with_unlabelled(dropped, raw.row_numbers[rows[gaps]])
+            rows, amounts = rows[~gaps], amounts[~gaps]
+        labels = strata_of(amounts)
+    else:
+        answers, findings = _read_classes(names[target], cells(target), limits)
+        labels = answers.codes.astype(np.int64)
+    classes, left_out = tuple(answers.categories), len(raw.row_numbers) - len(rows)
+    reader = ColumnReader(labels, task == "regression", left_out, raw.decimal, options.day_first)
     columns = [
         reader.read(
             names[at],
@@ -115,26 +124,32 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         # The nine and the meta-features need a column, even one that tells them nothing.
         columns[columns.index(texts[0])] = texts[0].also_as_category()
     used = _used(columns)
-    counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
+    counts = dict(zip(classes, np.bincount(labels).tolist(), strict=False))
+    if options.positive is not None and task == "regression":
+        raise InputError(f"`positive` names a class, but {quoted(names[target])} is a number.")
     positive = None if options.positive is None else find_class(options.positive, classes)
     report = TableReport(
         name=name,
         target=names[target],
+        task=task,
+        task_reason=reason,
         positive=None if positive is None else classes[positive],
         rows=len(labels),
         classes=len(classes),
         class_counts=counts,
+        target_summary=None if amounts is None else summarise(amounts),
         columns=_column_reports(columns, names, options),
         dropped_rows=dropped,
         sheet=raw.sheet,
         encoding=raw.encoding,
     )
     warnings = (
-        *leak_notices(used, labels),
+        *leak_notices(used, labels if amounts is None else amounts),
         *raw.notices,
         *_reshaping_notices(raw.names, names, target, dropped),
         *column_notices([Column(names[target], "categorical", answers, findings), *columns]),
         *class_notices(counts),
+        *size_notices(len(labels)),
     )
     # Copying joins the columns into one block, which is quicker to slice but doubles the memory.
     copy = len(used) * len(labels) < _CELLS_WORTH_COPYING
@@ -149,14 +164,15 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         names=tuple(raw.names),
         target=target,
         classes=classes,
-        labels=typed_labels(cells(target), answers, raw.from_file),
+        labels=typed_labels(cells(target), answers, raw.from_file) if classes else (),
         columns=tuple(c.parser for c in columns if c.parser and c.values is not None),
         texts=tuple(Parser(column.name) for column in texts),
         from_file=raw.from_file,
+        amount=form,
     )
-    return Table(
-        Dataset(features, labels, classes, dates, words, positive), report, warnings, schema
-    )
+    strata = classes or tuple(map(str, range(labels.max() + 1)))
+    dataset = Dataset(features, labels, strata, dates, words, positive, amounts=amounts)
+    return Table(dataset, report, warnings, schema)
 
 
 def _column_reports(
@@ -188,14 +204,18 @@ def choose_rows(raw: RawTable, target: int, name: str) -> tuple[Ints, tuple[Drop
     )
 
 
-def _read_target(
-    name: str, cells: pa.ChunkedArray, raw: RawTable, limits: Limits, categorical: bool
+def _with_unlabelled(dropped: Sequence[DroppedRows], numbers: Ints) -> tuple[DroppedRows, ...]:
+    """NA may be a class, so only among amounts does it turn out to be a gap."""
+    count, first = len(numbers), numbers[:_ROWS_SHOWN].tolist()
+    for blank in (rows for rows in dropped if rows.reason == NO_LABEL):
+        count, first = count + blank.count, sorted([*first, *blank.first])[:_ROWS_SHOWN]
+    others = (rows for rows in dropped if rows.reason != NO_LABEL)
+    return (DroppedRows(reason=NO_LABEL, count=count, first=tuple(first)), *others)
+
+
+def _read_classes(
+    name: str, cells: pa.ChunkedArray, limits: Limits
 ) -> tuple[pd.Categorical, dict[str, str]]:
-    if not categorical and is_continuous(cells, raw.decimal or "."):
-        raise InputError(
-            f"The target {quoted(name)} is continuous, which makes this a regression problem, and "
-            "samo ranks classifiers. If its numbers are classes, name it in `categorical`."
-        )
     levels = Levels.of(cells)
     findings: dict[str, str] = {}
     if is_untyped(cells) and len(levels.texts) <= 2 * limits.max_classes:

@@ -18,6 +18,7 @@ from samo.tables.formats.raw import RawTable
 from samo.tables.notes import labelled_notes
 
 EMPTY, HEADERS, TOTALS, NOTES = "empty", "repeats the header", "totals", "title or note"
+NO_LABEL = "no label"
 
 _FOOTER_ROWS = 10
 _MOST_SUBTOTALS = 1000
@@ -36,7 +37,7 @@ def rows_to_drop(raw: RawTable, target: int, labels: Levels) -> dict[str, Ints]:
     """Positions by reason. It takes two independent signs to drop a row that has a label."""
     unlabelled = np.flatnonzero(labels.codes < 0)
     empty = _filled_cells(raw, unlabelled) == 0
-    dropped = {EMPTY: unlabelled[empty], "no label": unlabelled[~empty]}
+    dropped = {EMPTY: unlabelled[empty], NO_LABEL: unlabelled[~empty]}
     if pa.types.is_dictionary(raw.columns[target].type):
         return dropped
     headers = _repeated_headers(raw, target, labels)
@@ -50,6 +51,8 @@ def rows_to_drop(raw: RawTable, target: int, labels: Levels) -> dict[str, Ints]:
     asides = asides[ordinary[asides]]
     alone = labels.spread(labels.counts == 1, 0).astype(bool)
     ordinary[asides] = False
+    if 2 * alone.sum() > len(alone):
+        alone = _adds_up(raw, target, ordinary)
     summaries = _summaries(raw, target, np.flatnonzero(ordinary), alone, numbers)
     below = asides > np.flatnonzero(ordinary).max(initial=-1)
     return dropped | {
@@ -108,6 +111,22 @@ def _subtotals(called: Bools, numbers: Callable[[], list[Floats]]) -> Ints:
         whole = _close(values[rows], parts.sum(), parts) & (np.count_nonzero(parts) > 1)
         agreeing += whole | (_close(values[rows], sums, parts) & (terms > 1))
     return rows if (2 * agreeing > given).all() else rows[:0]
+
+
+def _adds_up(raw: RawTable, target: int, ordinary: Bools) -> Bools:
+    """Among amounts, a value stands out not by being alone but as the sum or mean of the others."""
+    found, rows = np.zeros(len(ordinary), bool), np.flatnonzero(ordinary)
+    with suppress(InputError):
+        meaning = interpret(raw.columns[target], raw.decimal, day_first=True)
+        if not isinstance(meaning, Numbers):
+            return ordinary
+        values = meaning.values[rows]
+        for end in range(max(len(rows) - _FOOTER_ROWS, 2), len(rows)):
+            above = values[:end][np.isfinite(values[:end]) & ~found[rows[:end]]]
+            if len(above):
+                exact = np.array([above.sum(), above.mean()])
+                found[rows[end]] = np.isnan(values[end]) or _close(values[end], exact, above).any()
+    return found
 
 
 def _summaries(

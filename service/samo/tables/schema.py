@@ -97,6 +97,8 @@ class Schema:
     texts: tuple[Parser, ...] = ()
     """The columns of free text."""
     from_file: bool = False
+    amount: Format | None = None
+    """How the target is written, if it is a number to predict. Then there are no classes."""
 
     def transform(self, rows: Any, strict: bool = False) -> Inputs:
         """`read`, with Python's warnings."""

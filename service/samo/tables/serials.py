@@ -27,12 +27,13 @@ def is_index(values: Floats) -> bool:
 
 
 def serial_verdict(
-    values: Floats, labels: Ints, dropped_rows: int, name: str
+    values: Floats, labels: Ints, dropped_rows: int, name: str, ordered: bool = False
 ) -> Literal["certain", "possible"] | None:
     """Serials are whole numbers that never repeat, with a second sign that they measure nothing.
 
     That is a name such as RespondentID, a range in which measurements would repeat, or many
-    digits that were given out one class after another.
+    digits that were given out one class after another. Where the labels are `ordered`, a year or
+    a day that they follow is a trend, unless the table was simply sorted by them.
     """
     known = ~np.isnan(values)
     rows = int(known.sum())
@@ -48,6 +49,8 @@ def serial_verdict(
         return None
     if called or (long and _in_blocks(values, labels)):
         return "certain"
+    if ordered and _predicts(values, labels) and not _sorted_by(values, labels):
+        return "possible"
     if known.all() and span <= rows + dropped_rows:
         ranks = values.min() <= 1 + dropped_rows and _predicts(values, labels)
         return "possible" if ranks and not _in_blocks(values, labels) else "certain"
@@ -61,6 +64,10 @@ def _in_blocks(values: Floats, labels: Ints) -> bool:
     changes = np.count_nonzero(np.diff(labels[np.argsort(values)]))
     by_chance = len(labels) - (sizes**2).sum() / len(labels)
     return bool(changes < min(by_chance / 2, max(2 * len(sizes), _BLOCKY * by_chance)))
+
+
+def _sorted_by(values: Floats, labels: Ints) -> bool:
+    return bool(np.count_nonzero(np.diff(labels[np.argsort(values)])) <= labels.max())
 
 
 def _predicts(values: Floats, labels: Ints) -> bool:

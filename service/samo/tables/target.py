@@ -1,4 +1,4 @@
-"""Which column holds the classes, and whether it can be learnt."""
+"""Which column is the target, whether it holds classes or amounts, and if it can be learnt."""
 
 import re
 from contextlib import suppress
@@ -12,7 +12,7 @@ from samo.tables.cells.levels import Levels
 from samo.tables.cells.values import Numbers, interpret, is_untyped
 from samo.tables.formats.raw import RawTable
 from samo.tables.names import USUAL_TARGETS, find, matches
-from samo.tables.options import Limits, ReadOptions
+from samo.tables.options import Limits, ReadOptions, TaskName
 from samo.tables.schema import Label
 from samo.tables.wording import listed, quoted
 
@@ -29,21 +29,47 @@ def choose_target(raw: RawTable, names: list[str], options: ReadOptions, exclude
     for usual in USUAL_TARGETS:
         if set(matches(usual, raw.names)) - excluded:
             return find(usual, raw.names)
-    plausible = [
-        position
-        for position, cells in enumerate(raw.columns)
-        if position not in excluded and could_be_classes(cells, raw.decimal)
-    ]
+    tasks = {
+        at: likely_task(cells, raw.decimal)
+        for at, cells in enumerate(raw.columns)
+        if at not in excluded
+    }
+    wanted = options.task or ("classification" if "classification" in tasks.values() else None)
+    plausible = [at for at, task in tasks.items() if task == (wanted or "regression")]
     if not plausible:
         raise InputError(
-            "No column looks like a class: each is continuous, constant or different in nearly "
-            "every row. samo ranks classifiers, so the table needs a column of class labels."
+            f"No column looks like a target{f' for {wanted}' if wanted else ''}. Name the one to "
+            "predict with `target`."
         )
     if len(plausible) > 1:
         # The last column is the likeliest, so a long list must not lose it.
         choices = listed([names[position] for position in reversed(plausible)])
         raise InputError(f"Name the target column with `target`. It could be {choices}.")
     return plausible[0]
+
+
+def choose_task(
+    cells: pa.ChunkedArray, decimal: str | None, asked: TaskName | None, categorical: bool
+) -> tuple[TaskName, str]:
+    """With the reason."""
+    if categorical and asked == "regression":
+        raise InputError("Regression predicts a number. Leave the target out of `categorical`.")
+    if asked or categorical:
+        return asked or "classification", "That was asked for."
+    if is_continuous(cells, decimal or "."):
+        return "regression", "The target is a number with many different values."
+    if _is_numeric(cells) and len(cells.unique()) > 2:
+        return "classification", (
+            "The target has few different numbers, which were taken as classes. If they are "
+            "amounts, set `task` to regression."
+        )
+    return "classification", "The target holds labels."
+
+
+def _is_numeric(cells: pa.ChunkedArray) -> bool:
+    with suppress(InputError):
+        return isinstance(interpret(cells[:_JUDGED_ROWS], ".", day_first=True), Numbers)
+    return False
 
 
 def find_class(wanted: str, classes: tuple[str, ...]) -> int:
@@ -94,7 +120,7 @@ def check_classes(name: str, labels: Levels, limits: Limits) -> None:
     if len(labels.texts) == 1:
         raise InputError(
             f"The target {quoted(name)} has only one class, {quoted(labels.texts[0].as_py())}. "
-            "Classification needs at least two."
+            "There is nothing to learn."
         )
     if labels.counts.max() < 2:
         raise InputError(
@@ -104,10 +130,15 @@ def check_classes(name: str, labels: Levels, limits: Limits) -> None:
     limits.enforce(classes=len(labels.texts))
 
 
-def could_be_classes(cells: pa.ChunkedArray, decimal: str | None) -> bool:
+def likely_task(cells: pa.ChunkedArray, decimal: str | None) -> TaskName | None:
+    """What the column would be as a target, unless it could hardly be one."""
     with suppress(InputError):
-        if len(cells) > _JUDGED_ROWS and len(cells[:_JUDGED_ROWS].unique()) > _JUDGED_ROWS / 2:
-            return False
+        first = cells[:_JUDGED_ROWS]
+        if len(cells) > _JUDGED_ROWS and len(first.unique()) > _JUDGED_ROWS / 2:
+            cells = first
+        if is_continuous(cells, decimal):
+            meaning = interpret(cells[:_JUDGED_ROWS], decimal, day_first=True)
+            return "regression" if isinstance(meaning, Numbers) and not meaning.dates else None
         counts = Levels.of(cells).counts
-        return 2 <= len(counts) <= counts.sum() / 2 and not is_continuous(cells, decimal)
-    return False
+        return "classification" if 2 <= len(counts) <= counts.sum() / 2 else None
+    return None

@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import StratifiedKFold
 
 from samo.arrays import Floats, Fold, Ints
-from samo.tasks.metrics import METRICS, QUALITY_METRICS, QualityMetric
+from samo.tasks.metrics import MEASURED, METRICS, QualityMetric
 from samo.tasks.task import FOLDS, SEED, Prediction, Stakes, Task, rarer_of
 
 # Even a perfect score is uncertain.
@@ -41,7 +41,10 @@ def class_scores(model: BaseEstimator, features: Any) -> Floats:
     return np.column_stack([-margins, margins]) if margins.ndim == 1 else np.asarray(margins)
 
 
-def _predict(model: BaseEstimator, features: Any, predicted: Ints, scored: bool) -> Prediction:
+def _predict(
+    model: BaseEstimator, features: Any, predicted: Ints | None, scored: bool
+) -> Prediction:
+    predicted = np.arange(0) if predicted is None else predicted
     if scored:
         margins = not hasattr(model, "predict_proba")
         return Prediction(predicted, class_scores(model, features), model.classes_, margins)
@@ -52,7 +55,7 @@ def quality(
     truth: Ints,
     prediction: Prediction,
     stakes: Stakes | None = None,
-    metrics: Sequence[QualityMetric] = QUALITY_METRICS,
+    metrics: Sequence[QualityMetric] = MEASURED["classification"],
 ) -> dict[QualityMetric, float]:
     """Macro averages run over the classes in `truth`; undefined terms count as 0."""
     stakes = stakes or Stakes(rarer=rarer_of(truth))
@@ -155,4 +158,4 @@ def _noise(scores: Floats, rows: Floats) -> Floats:
     return np.sqrt(np.maximum(scores * (1 - scores), _MIN_VARIANCE) / rows)
 
 
-CLASSIFICATION = Task("classification", stratified_folds, _predict, quality, _noise)
+CLASSIFICATION = Task(_predict, quality, _noise)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
-from samo.arrays import Floats, Fold, Ints
+from samo.arrays import Floats, Fold, Ints, Target
 from samo.errors import InputError
 from samo.tables.dataset import Dataset
 from samo.tables.options import Limits, ReadOptions
@@ -44,7 +44,9 @@ class FoldedTable:
 
     @property
     def y(self) -> np.ndarray:
-        """The classes by name."""
+        """The classes by name, or the amounts."""
+        if self.dataset.amounts is not None:
+            return self.dataset.amounts
         return np.asarray(np.array(self.dataset.classes, object)[self.dataset.labels])
 
 
@@ -88,7 +90,7 @@ def grouped(dataset: Dataset, groups: Ints) -> FoldedTable:
     splitter = kind(folds, shuffle=True, random_state=SEED)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about rare classes
         parts = list(splitter.split(groups, dataset.labels, groups))
-    return FoldedTable(dataset, "grouped", _learnable(parts, dataset.labels), groups)
+    return FoldedTable(dataset, "grouped", _learnable(parts, dataset.target), groups)
 
 
 def time_ordered(dataset: Dataset, times: Floats) -> FoldedTable:
@@ -105,16 +107,16 @@ def time_ordered(dataset: Dataset, times: Floats) -> FoldedTable:
         (np.flatnonzero(spans < span), np.flatnonzero(spans == span))
         for span in np.unique(spans)[:0:-1]
     ]
-    return FoldedTable(dataset, "time_ordered", _learnable(parts, dataset.labels), periods)
+    return FoldedTable(dataset, "time_ordered", _learnable(parts, dataset.target), periods)
 
 
-def _learnable(folds: list[Fold], labels: Ints) -> list[Fold]:
+def _learnable(folds: list[Fold], target: Target) -> list[Fold]:
     """Folds count equally, so one that tests only a stray row or two would swamp the mean."""
     fewest = _LEAST_FOLD_SHARE * np.median([len(test) for _, test in folds])
-    if kept := [f for f in folds if len(f[1]) > fewest and len(np.unique(labels[f[0]])) > 1]:
+    if kept := [f for f in folds if len(f[1]) > fewest and np.ptp(target[f[0]])]:
         return kept
     raise InputError(
-        "With this group or time column, no fold has two classes to train on. "
+        "With this group or time column, no fold has two different targets to train on. "
         "Is it the right column?"
     )
 

@@ -1,14 +1,14 @@
 """What differs between the kinds of target. Each kind is one module that fills this in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
-from samo.arrays import Floats, Fold, Ints
+from samo.arrays import Floats, Ints, Target
 from samo.tasks.metrics import QualityMetric
 
 SEED = 0
@@ -21,13 +21,19 @@ _ABOUT_EQUAL = 0.4
 class Prediction:
     """What a model says of some rows. `scores` has a column for each of `classes`."""
 
-    predicted: Ints
+    predicted: Target
     scores: Floats
     classes: Ints
     margins: bool = False
     """Whether the scores are unbounded margins, and not in proportion to probabilities."""
     priors: Floats | None = None
     """The classes' shares in training, if the model sets its decision rule by the metric."""
+
+    @classmethod
+    def of_amounts(cls, amounts: Any) -> "Prediction":
+        """Its one column of scores is the amounts themselves."""
+        column = np.asarray(amounts, float).reshape(-1, 1)
+        return cls(column[:, 0], column, np.arange(0))
 
     def __getitem__(self, rows: Any) -> "Prediction":
         return replace(self, predicted=self.predicted[rows], scores=self.scores[rows])
@@ -60,14 +66,21 @@ def rarer_of(labels: Ints) -> int | None:
     return int(counts[0] >= _ABOUT_EQUAL * len(labels)) if len(counts) == 2 else None
 
 
+class Measure(Protocol):
+    def __call__(
+        self,
+        truth: Target,
+        prediction: Prediction,
+        stakes: Stakes | None = ...,
+        metrics: Sequence[QualityMetric] = ...,
+    ) -> dict[QualityMetric, float]: ...
+
+
 @dataclass(frozen=True)
 class Task:
-    name: str
-    folds: Callable[[Ints], list[Fold]]
-    """The shuffled folds of a target, which all candidates share."""
-    predict: Callable[[BaseEstimator, Any, Ints, bool], Prediction]
-    """Completes what a model predicted from these features, with its scores if they are wanted."""
-    measure: Callable[[Ints, Prediction, Stakes], dict[QualityMetric, float]]
-    """Every metric against the truth; NaN where the rows cannot define one."""
+    predict: Callable[[BaseEstimator, Any, Target | None, bool], Prediction]
+    """What a model says of these features, beside any labels in hand; with scores if wanted."""
+    measure: Measure
+    """Against the truth; NaN where the rows cannot define a metric."""
     noise: Callable[[Floats, Floats], Floats]
-    """The standard error to expect of these scores on so many rows."""
+    """The standard error to expect of these qualities on so many rows."""

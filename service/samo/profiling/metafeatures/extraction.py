@@ -19,6 +19,7 @@ from samo.profiling.metafeatures import (
 from samo.profiling.metafeatures.distances import between_rows
 from samo.profiling.metafeatures.names import NAMES
 from samo.profiling.metafeatures.sample import Caps, Measures, draw_sample
+from samo.profiling.shape import measure_shape
 
 __all__ = ["Caps", "extract"]
 
@@ -26,6 +27,7 @@ __all__ = ["Caps", "extract"]
 def extract(table: CanonicalTable, caps: Caps = Caps()) -> dict[str, float]:  # noqa: B008
     """The 150 values in the order of `NAMES`: finite, or NaN where a measure is undefined.
 
+    For regression they are of the target's quantile groups, and its shape follows them.
     Rows and columns are taken in the order given. Not thread-safe, since warning filters are
     shared by the whole process.
     """
@@ -45,7 +47,8 @@ def extract(table: CanonicalTable, caps: Caps = Caps()) -> dict[str, float]:  # 
         }
         distances = between_rows(sample)
         measures |= neighbourhood.measure(sample, distances) | network.measure(sample, distances)
-        return {name: _summarised(measures, name) for name in NAMES}
+        shape = {} if table.amounts is None else measure_shape(table.amounts)
+        return {name: _summarised(measures, name) for name in NAMES} | shape
 
 
 def _summarised(measures: Measures, name: str) -> float:

@@ -37,6 +37,11 @@ FAMILIES: dict[str, tuple[str, ...]] = {
 }
 
 NAMES: tuple[str, ...] = tuple(name for family in FAMILIES.values() for name in family)
+SHAPE_NAMES = tuple(
+    f"target_{name}"
+    for name in ("skewness", "kurtosis", "deviation_ratio", "outliers", "mode", "distinct")
+)
+"""What regression adds to them."""
 
 
 def at_size(features: dict[str, float], rows: int) -> dict[str, float]:

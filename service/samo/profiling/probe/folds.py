@@ -82,7 +82,7 @@ def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
     count = max(min(count, folds), folds * int(count / folds / max(load, 1)))
 
     for seed in range(count):
-        train, test = _fold(labels, folds, seed)
+        train, test = dealt_fold(labels, folds, seed)
         test = test[: _MAX_PAIR_SCORES // (classes**2 // 2 * count)]
         features = np.hstack([_standardised(numbers, train), indicators])
         yield ProbeFold(
@@ -116,7 +116,7 @@ def _rows_of_largest_classes(labels: Ints) -> Ints:
     return order[np.isin(labels[order], commonest(labels, _MAX_CLASSES))]
 
 
-def _fold(labels: Ints, folds: int, number: int) -> tuple[Ints, Ints]:
+def dealt_fold(labels: Ints, folds: int, number: int) -> tuple[Ints, Ints]:
     """Deals each class's rows round the folds; each `folds` numbers in a row share one deal."""
     order = stratified_order(labels, _SEED + number // folds)
     fold_of_row = np.argsort(np.argsort(labels[order], kind="stable")) % folds

@@ -1,8 +1,11 @@
 """The names of the probe's values. Light to import."""
 
+from dataclasses import dataclass
+
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import NINE
-from samo.tasks.metrics import QualityMetric
+from samo.tables.options import TaskName
+from samo.tasks.metrics import MEASURED, QualityMetric
 
 PROBE_VERSION = "1"
 """Raise it with any change to a value of the probe. New values need only a refresh."""
@@ -28,6 +31,7 @@ TUNED: tuple[QualityMetric, ...] = ("recall", "f1", "log_loss")
 AUC_NOISE = "probe.chance.auc_noise"
 """The standard error of a scout's AUC, were there nothing to learn."""
 POSITIVE_SHARE = "probe.chance.positive_share"
+TESTED_ROWS = "probe.chance.tested_rows"
 
 WITH_GAINS: tuple[Algorithm, ...] = ("rf", "svm", "boosting")
 """These also run with less effort, which shows how fast more effort still helps."""
@@ -58,3 +62,57 @@ PROBE_NAMES: tuple[str, ...] = (
     AUC_NOISE,
     POSITIVE_SHARE,
 )
+
+
+@dataclass(frozen=True)
+class Roster:
+    """One task's scouts, and what rankers read of them."""
+
+    scouts: tuple[Algorithm, ...]
+    teams: tuple[tuple[Algorithm, ...], ...]
+    names: tuple[str, ...]
+    opinions: tuple[QualityMetric, ...]
+    """A ranker also reads those of these metrics that are not its own."""
+    steadiest: QualityMetric
+    """The metric that tells the scouts' skills apart with the least noise."""
+    cut_short: tuple[Algorithm, ...]
+    """The scouts that fall furthest short of their candidates on a large table."""
+    generalists: tuple[Algorithm, ...]
+    """These speak for a candidate that names no scouts, such as a user's own."""
+
+
+_REGRESSION_TEAMS = (
+    ("embedding_network", "spline_linear"),
+    ("matern_kernel", "regularised_linear"),
+    ("lightgbm", "lightgbm_median"),
+    ("extra_trees", "chance"),
+)
+_REGRESSION_SCOUTS = tuple(scout for team in _REGRESSION_TEAMS for scout in team)
+ROSTERS: dict[TaskName, Roster] = {
+    "classification": Roster(
+        SCOUTED,
+        TEAMS,
+        PROBE_NAMES,
+        opinions=("accuracy", "f1", "roc_auc"),
+        steadiest="log_loss",
+        cut_short=("rf", "svm", "mlp"),
+        generalists=("rf", "mlp", "lr"),
+    ),
+    "regression": Roster(
+        _REGRESSION_SCOUTS,
+        _REGRESSION_TEAMS,
+        (
+            *(
+                score_name(s, metric)
+                for s in _REGRESSION_SCOUTS
+                for metric in MEASURED["regression"]
+            ),
+            *map(effort_name, _REGRESSION_SCOUTS),
+            TESTED_ROWS,
+        ),
+        opinions=("rmse", "mae"),
+        steadiest="rmse",
+        cut_short=("matern_kernel",),
+        generalists=("extra_trees", "embedding_network", "regularised_linear"),
+    ),
+}
