@@ -23,11 +23,12 @@ from benchmarks.automl.report import LOSS_OFFSET
 from benchmarks.automl.tasks import task_of
 from benchmarks.quality import print_table
 from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.rows import softmax
 from samo.ensemble.judging import mean_interval
 from samo.metabase.folder import read_folder
 from samo.metabase.snapshot import KnownDataset
 from samo.predictors import planning
-from samo.predictors.classification import Truth, logits_of_probabilities
+from samo.predictors.classification import TrueClasses, logits_of_probabilities
 from samo.predictors.mixing import mix
 from samo.predictors.prospects import prospects_of
 from samo.ranking.advisor import Advisor
@@ -80,12 +81,14 @@ class Replay:
         return np.log(loss + LOSS_OFFSET), np.log(sum(map(FOLDS.seconds, paid)))
 
     def _blend_loss(self, names: frozenset[str]) -> float:
-        truth = Truth(self.labels, np.ones(len(self.labels)))
+        truth = TrueClasses(self.labels, np.ones(len(self.labels)))
         halves = np.argsort(np.argsort(self.labels, kind="stable")) % 2 == 0
         probabilities = np.empty((len(halves), self.shape.classes))
         for half in (halves, ~halves):
             mixture = mix({name: self.logits[name][~half] for name in sorted(names)}, truth[~half])
-            probabilities[half] = mixture({name: self.logits[name][half] for name in names})
+            probabilities[half] = softmax(
+                mixture({name: self.logits[name][half] for name in names})
+            )
         return self.task.loss(self.labels, probabilities)
 
 

@@ -1,4 +1,4 @@
-"""Writes churn.csv, seedlings.arff and pumps.csv. All are synthetic, and the same on every run."""
+"""Writes the example tables. All are synthetic, and the same on every run."""
 
 from pathlib import Path
 
@@ -95,8 +95,31 @@ def pumps(rng: np.random.Generator, rows: int = 560, waiting: int = 60) -> pd.Da
     return table
 
 
+def rents(rng: np.random.Generator, rows: int = 700) -> pd.DataFrame:
+    """Flats whose rent grows with their size, by a factor that the district and the age set."""
+    factors = {"centre": 1.6, "harbour": 1.3, "hills": 1.1, "station": 0.9, "suburb": 0.8}
+    district = rng.choice([*factors], rows)
+    area = rng.lognormal(4.1, 0.4, rows).round()
+    built = rng.integers(1900, 2024, rows)
+    floor, lift = rng.poisson(2.2, rows), rng.random(rows) < (built - 1880) / 170
+    rent = 38 * area**0.85 * np.vectorize(factors.get)(district) * rng.lognormal(0, 0.09, rows)
+    rent *= (1 + ((built - 1968) / 120) ** 2) * (1 + floor * np.where(lift, 0.02, -0.03))
+    return pd.DataFrame(
+        {
+            "district": district,
+            "area_m2": area.astype(int),
+            "rooms": (area / 28 + rng.normal(0, 0.5, rows)).round().clip(1).astype(int),
+            "built": pd.Series(built, dtype="Int64").mask(rng.random(rows) < 0.05),
+            "floor": floor,
+            "lift": np.where(lift, "yes", "no"),
+            "rent": [f"${amount:,.0f}" for amount in rent.round(-1)],
+        }
+    )
+
+
 if __name__ == "__main__":
     generator = np.random.default_rng(7)
     churn(generator).to_csv(HERE / "churn.csv", index=False)
     (HERE / "seedlings.arff").write_text(seedlings(generator))
     pumps(generator).to_csv(HERE / "pumps.csv", index=False)
+    rents(generator).to_csv(HERE / "rents.csv", index=False)

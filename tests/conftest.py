@@ -60,3 +60,15 @@ def database_url(request):
 def database(database_url):
     with closing(Database(database_url)) as database:
         yield database
+
+
+@pytest.fixture(scope="session")
+def both_tasks():
+    return make_metabase(("accuracy", True), ("rmse", True), ("rmse", False), ("mae", True))
+
+
+@pytest.fixture(scope="session")
+def both_tasks_folder(both_tasks, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("metabase")
+    write_folder(folder, both_tasks)
+    return folder

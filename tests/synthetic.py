@@ -1,14 +1,24 @@
 """A small made-up meta-base, and small tables to ask about."""
 
 import numpy as np
+import pandas as pd
 
 from samo.catalogue.paper import PAPER
+from samo.catalogue.registry import CATALOGUES
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.entries import DatasetInfo, Entry, Measurement, Score, snapshot_of
 from samo.metabase.folder import Metabase
 from samo.metabase.ranker import Plan
-from samo.profiling.metafeatures.names import NAMES
-from samo.profiling.probe.names import AUC_NOISE, BY_FOLD, POSITIVE_SHARE, PROBE_NAMES
+from samo.profiling.metafeatures.names import NAMES, SHAPE_NAMES
+from samo.profiling.probe.names import (
+    AUC_NOISE,
+    BY_FOLD,
+    POSITIVE_SHARE,
+    PROBE_NAMES,
+    ROSTERS,
+    TESTED_ROWS,
+    score_name,
+)
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
 
@@ -17,11 +27,43 @@ def make_metabase(*slots):
     """Thirty datasets, and a model for each pair of a metric and a use of the probe."""
     from samo.ranking.training import train_ranker
 
-    entries = [make_entry(number) for number in range(30)]
-    snapshot = snapshot_of(entries)
     plans = [Plan(metric=metric, probe=probe, **TINY_SEARCH) for metric, probe in slots]
-    models = [train_ranker(snapshot, plan.over(snapshot.datasets)) for plan in plans]
-    return Metabase(entries, models, {snapshot.id: snapshot})
+    entries = [make_entry(number) for number in range(30)]
+    if any(plan.task == "regression" for plan in plans):
+        entries += map(make_regression_entry, range(30, 50))
+    snapshots = {plan.task: snapshot_of(entries, task=plan.task) for plan in plans}
+    models = [train_ranker(own := snapshots[p.task], p.over(own.datasets)) for p in plans]
+    return Metabase(entries, models, {each.id: each for each in snapshots.values()})
+
+
+def make_regression_entry(number):
+    """Each candidate does as its scouts say."""
+    rng, like = np.random.default_rng(number), make_entry(number)
+    level, roster = rng.uniform(0.1, 0.9), ROSTERS["regression"]
+    errors = {scout: level * rng.uniform(1, 1.3) for scout in roster.scouts} | {"chance": 1}
+    probe = dict.fromkeys(roster.names, 1.0) | {TESTED_ROWS: 500}
+    for scout, error in errors.items():
+        probe |= {score_name(scout, name): value for name, value in _errors(error).items()}
+    shape = dict(zip(SHAPE_NAMES, rng.uniform(0.1, 1, len(SHAPE_NAMES)), strict=True))
+    scores = {}
+    for name, candidate in CATALOGUES["regression"].items():
+        error = errors.get(name) or np.mean([errors[scout] for scout in candidate.scouts])
+        times = {"fit_seconds": rng.uniform(0.01, 0.05), "predict_seconds": 0.001}
+        folds = [FoldScore(**_errors(error * rng.uniform(0.95, 1.05)), **times) for _ in range(5)]
+        result = CandidateResult(algorithm=name, status="measured", folds=folds)
+        scores[name] = Score.entering(result, "regression")
+    return Entry(
+        like.info.model_copy(update={"task": "regression", "classes": 0}),
+        {
+            "features": Measurement.entering("features", like.values("features") | shape),
+            "probe": Measurement.entering("probe", probe),
+        },
+        scores,
+    )
+
+
+def _errors(share):
+    return {"rmse": share, "mae": share, "r2": 1 - share**2}
 
 
 def make_entry(number, **info):
@@ -71,3 +113,12 @@ def make_csv(seed=0, rows=80):
         for i in range(rows)
     )
     return "\n".join(("width,height,colour,target", *lines, "")).encode()
+
+
+def make_prices(rows=200, seed=0):
+    """`price` grows with `size`, and so does its noise."""
+    rng = np.random.default_rng(seed)
+    size, town = rng.uniform(20, 200, rows), rng.choice(["ash", "elm", "oak"], rows)
+    price = 30 * size * rng.lognormal(0, 0.1, rows) + 900 * (town == "oak")
+    columns = {"size": size, "noise": rng.normal(size=rows), "town": town, "price": price}
+    return pd.DataFrame(columns).round(2)

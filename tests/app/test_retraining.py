@@ -8,6 +8,7 @@ from samo.app.retraining import RetrainRequest, retrain
 from samo.errors import InputError, NotFoundError
 from samo.ranking import training
 from samo.store.paging import PageQuery
+from samo.tasks.metrics import MEASURED
 from tests.threads import ThreadPool
 
 ACCURACY = RetrainRequest(metrics=["accuracy"], probe=True)
@@ -47,8 +48,8 @@ def answering(service):
 
 
 def test_by_default_every_metric_is_trained_with_and_without_the_probe():
-    assert len({(plan.metric, plan.probe) for plan in RetrainRequest().plans()}) == 20
-    (plan,) = RetrainRequest(metrics=["recall", "balanced_accuracy"], probe=False, seed=3).plans()
+    assert len({(plan.metric, plan.probe) for plan in RetrainRequest().plans(MEASURED)}) == 26
+    (plan,) = RetrainRequest(metrics=["recall", "balanced_accuracy"], probe=False, seed=3).plans(())
     assert (plan.metric, plan.probe, plan.seed) == ("recall", False, 3)
 
 

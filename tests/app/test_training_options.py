@@ -125,7 +125,9 @@ def test_neighbours_rank_the_algorithms_by_their_mean_rank(datasets):
 def test_only_plans_with_the_probe_get_a_gate():
     request = RetrainRequest(metrics=["f1"], probe_share=0.3, similar_by="embedding")
     stored = RetrainRequest.model_validate_json(request.model_dump_json())
-    assert [(plan.probe, plan.probe_share, plan.similar_by) for plan in stored.plans()] == [
+    assert [
+        (plan.probe, plan.probe_share, plan.similar_by) for plan in stored.plans(["classification"])
+    ] == [
         (True, 0.3, "embedding"),
         (False, 1, "embedding"),
     ]

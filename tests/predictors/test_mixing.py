@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from samo.predictors.classification import Goal, Truth
+from samo.predictors.classification import ClassGoal, Decision, TrueClasses
 from samo.predictors.estimating import cross_fitted, estimate
 from samo.predictors.mixing import mix
 from samo.tasks.task import Stakes
 
-GOAL = Goal("accuracy", ("no", "yes"), Stakes())
+GOAL = ClassGoal("accuracy", Decision(np.ones(2)), np.array([0.5, 0.5]), ("no", "yes"), Stakes())
 
 
 def sample(rows, seed=0):
@@ -15,7 +15,7 @@ def sample(rows, seed=0):
     rng = np.random.default_rng(seed)
     logits = rng.normal(size=(rows, 1)) * [0, 2]
     labels = rng.random(rows) < softmax(logits, axis=1)[:, 1]
-    return logits, Truth(labels.astype(int), np.ones(rows))
+    return logits, TrueClasses(labels.astype(int), np.ones(rows))
 
 
 @pytest.mark.parametrize("factor", [0.25, 1, 4])
@@ -34,9 +34,8 @@ def test_candidates_with_independent_errors_share_the_weight_and_beat_each_alone
     noisy = {name: logits + sample(2000, seed)[0] / 2 for seed, name in enumerate("ab", 1)}
     mixture = mix(noisy, truth)
     assert mixture.weights == pytest.approx({"a": 0.5, "b": 0.5}, abs=0.15)
-    assert truth.summed_loss(mixture(noisy)) < truth.summed_loss(
-        mix({"a": noisy["a"]}, truth)(noisy)
-    )
+    alone = mix({"a": noisy["a"]}, truth)
+    assert truth.loss_and_slope(mixture(noisy))[0] < truth.loss_and_slope(alone(noisy))[0]
 
 
 def test_choosing_among_many_guesses_is_not_taken_for_skill():
@@ -44,8 +43,8 @@ def test_choosing_among_many_guesses_is_not_taken_for_skill():
     for seed in range(6):
         truth = sample(60, seed)[1]
         guesses = {str(at): sample(60, 100 * seed + at + 10)[0] for at in range(20)}
-        probabilities = mix(guesses, truth)(guesses)
-        chosen.append(GOAL.score(probabilities, probabilities, truth))
+        probabilities = softmax(mix(guesses, truth)(guesses), axis=1)
+        chosen.append(GOAL.score(probabilities, probabilities.argmax(axis=1), truth))
         judged.append(cross_fitted(guesses, truth, np.arange(60), GOAL).score(GOAL))
     assert np.mean(judged) < 0.56 < np.mean(chosen)
 
@@ -55,7 +54,7 @@ def test_the_interval_is_that_of_a_binomial_share_and_wider_for_groups():
 
     def margin(rows, units):
         verdicts = cross_fitted({"a": logits[rows]}, truth[rows], units, GOAL)
-        found = estimate(verdicts, GOAL, np.array([0.5, 0.5]), len(rows))
+        found = estimate(verdicts, GOAL, len(rows))
         return found.interval[1] - found.score
 
     rows = np.arange(1000)

@@ -19,7 +19,7 @@ from samo.evaluation.trials import lay_out
 from samo.evaluation.validation import cross_validate
 from samo.predictors.script import write_script
 from samo.tasks.folds import read_split
-from samo.tasks.metrics import QUALITY_METRICS
+from samo.tasks.metrics import MEASURED
 from samo.tasks.options import SplitOptions
 
 TARGET = 'it\'s """the"""\nclass $metric \\'
@@ -60,7 +60,7 @@ def run(table, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize(
     ("algorithm", "metric"),
-    [*zip([*PAPER, "regularised_linear"], QUALITY_METRICS * 2, strict=False)],
+    [*zip([*PAPER, "regularised_linear"], MEASURED["classification"] * 2, strict=False)],
 )
 def test_a_script_reproduces_the_exhaustive_score(run, table, algorithm, metric):
     printed = run(algorithm, metric, OPTIONS)

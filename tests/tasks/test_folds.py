@@ -67,7 +67,7 @@ def test_two_moments_make_one_fold(tmp_path):
         ({}, {"group": "patiend"}, "Did you mean"),
         ({"serial": [None, *range(119)]}, {"time": "serial"}, "no time in 1 row"),
         ({"Patient": "same"}, {"group": "Patient"}, "constant"),
-        ({"Patient": lambda table: table.target}, {"group": "Patient"}, "two classes"),
+        ({"Patient": lambda table: table.target}, {"group": "Patient"}, "two different targets"),
     ],
 )
 def test_a_column_that_cannot_make_folds_is_refused(tmp_path, change, options, message):

@@ -9,7 +9,7 @@ from samo.tables.cells.levels import Levels
 from samo.tables.cells.numbers import MISSING
 from samo.tables.cells.values import Format, Numbers, interpret
 from samo.tables.report import TargetSummary
-from samo.tables.wording import listed, quoted
+from samo.tables.wording import counted, listed, quoted
 
 _STRATA = 4
 _ROWS_PER_STRATUM = 10
@@ -39,7 +39,7 @@ def read_amounts(name: str, cells: pa.ChunkedArray, decimal: str | None) -> tupl
     if (np.abs(known) > _LARGEST).any():
         raise InputError(f"{subject} has values that are infinite, or past 1e100. {_REMEDY}")
     if len(known) < _FEWEST_ROWS:
-        raise InputError(f"{subject} has too few values to learn from and then test on.")
+        raise InputError(f"{subject} has {counted(len(known), 'sample')}, and a test needs more.")
     if np.ptp(known) < 1 / _LARGEST:
         raise InputError(f"{subject} is {known[0]:g} in every row, so there is nothing to learn.")
     return numbers.values, numbers.format
