@@ -5,8 +5,9 @@ functions to its workers, such as the server, never loads them.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,13 +92,31 @@ def gather(
     return values
 
 
-def profile_here(table: "Table", needs: Needs) -> Profile:
+def parts_of(task: TaskName, kinds: Collection[Kind]) -> list[tuple[Kind, Sequence[Algorithm]]]:
+    """What can run side by side, the slowest first so that the workers finish together."""
+    teams = ROSTERS[task].teams
+    parts: list[tuple[Kind, Sequence[Algorithm]]] = [("probe", team) for team in teams]
+    parts.insert(2, ("features", ()))
+    return [part for part in parts if part[0] in kinds]
+
+
+def profile_here(table: "Table", needs: Needs, threads: int | None = 1) -> Profile:
     """The whole pipeline in this process, for callers with one table and no warm workers."""
-    _, canonical = _reduce(table.dataset)
-    values = gather(
-        needs, table.report.task, lambda kinds: {k: _measure(k, canonical) for k in kinds}
-    )
-    return Profile(table.report, table.warnings, values)
+    from samo.execution.threads import side_by_side
+
+    (_, canonical), task = _reduce(table.dataset), table.report.task
+
+    def measure(kinds: list[Kind]) -> Measurements:
+        parts = parts_of(task, kinds)
+        if threads == 1 or len(parts) == 1:
+            return {kind: _measure(kind, canonical, threads=threads) for kind in kinds}
+        tasks = [partial(_measure, kind, canonical, scouts) for kind, scouts in parts]
+        values: Measurements = {kind: {} for kind in kinds}
+        for (kind, _), found in zip(parts, side_by_side(tasks, threads), strict=True):
+            values[kind] |= found
+        return values
+
+    return Profile(table.report, table.warnings, gather(needs, task, measure))
 
 
 def stage(source: Source, folder: Path) -> Staged:
@@ -159,11 +178,13 @@ def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:
     return sample, canonical(sample)
 
 
-def _measure(kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = ()) -> Numbers:
+def _measure(
+    kind: Kind, table: "CanonicalTable", scouts: Sequence[Algorithm] = (), threads: int | None = 1
+) -> Numbers:
     if kind == "features":
         from samo.profiling.metafeatures.extraction import extract
 
-        return extract(table)
+        return extract(table, threads=threads)
     if table.amounts is None:
         from samo.profiling.probe.running import run_probe
 

@@ -1,5 +1,7 @@
 """A predictor's answers for new rows. Files of any length pass through in batches."""
 
+import csv
+import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,19 +45,23 @@ def predict_rows(
 
 def as_csv(predictor: "Predictor", batches: "Iterable[Predictions]") -> Iterator[bytes]:
     """Nothing is written until the first batch has been read, so a wrong file leaves no header."""
-    import csv
-    import io
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-    labels = [harmless(label) for label in predictor.classes]
+    labels = pa.array([_as_cell(harmless(label)) for label in predictor.classes], pa.string())
     details = [f"probability_{label}" for label in predictor.classes] or ["lower", "upper"]
-    header = [["prediction", *details]]
+    header = ",".join(map(_as_cell, ["prediction", *details])) + "\n"
     for batch in batches:
-        pairs = zip(batch.predicted.tolist(), batch.details.tolist(), strict=True)
-        if labels:
-            rows = [[labels[at], *(f"{share:.9g}" for share in shares)] for at, shares in pairs]
-        else:
-            rows = [[amount, *ends] for amount, ends in pairs]
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([*header, *rows])
-        header = []
-        yield text.getvalue().encode()
+        columns = [batch.predicted, *batch.details.T]
+        if predictor.classes:  # whose probabilities need no more than single precision
+            columns = [labels.take(batch.predicted), *batch.details.T.astype("f4")]
+        lines = pc.binary_join_element_wise(*(pc.cast(c, pa.string()) for c in columns), ",")
+        yield (header + "\n".join([*lines.to_pylist(), ""])).encode()
+        header = ""
+
+
+def _as_cell(text: str) -> str:
+    """Arrow's own writer would put quotes around every label."""
+    line = io.StringIO()
+    csv.writer(line).writerow([text])
+    return line.getvalue().removesuffix("\r\n")

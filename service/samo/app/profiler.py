@@ -12,11 +12,9 @@ from cachetools import LRUCache
 
 from samo.app import measuring
 from samo.app.measuring import Measurements, Needs, Profile, Source, Staged
-from samo.catalogue.candidate import Algorithm
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
 from samo.metabase.entries import Kind
-from samo.profiling.probe.names import ROSTERS
 from samo.settings import Settings
 from samo.tables.options import ReadOptions
 from samo.tables.outline import Preview
@@ -100,12 +98,8 @@ class Profiler:
         values = self._remembered(staged, kinds, key_id)
         missing: Measurements = {kind: {} for kind in kinds if kind not in values}
         submit = partial(self._pool.submit, measuring.measure_staged, seconds=self._seconds)
-        # The slowest first, so that the workers finish together.
-        parts: list[tuple[Kind, tuple[Algorithm, ...]]] = [
-            *(("probe", team) for team in ROSTERS[staged.report.task].teams),
-            ("features", ()),
-        ]
-        tasks = [(kind, submit(kind, folder, team)) for kind, team in parts if kind in missing]
+        parts = measuring.parts_of(staged.report.task, missing)
+        tasks = [(kind, submit(kind, folder, team)) for kind, team in parts]
         try:
             for kind, task in tasks:
                 missing[kind] |= result_of(task)

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import config_context
-from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
+from samo.arrays import Floats
 from samo.catalogue.learner import Classifier, Deadline, Learner, Regressor
 from samo.catalogue.rows import Rows
+from samo.catalogue.trees import grow_tree
 
 _FEWEST_TREES = 12
 _MOST_TREES = 500
@@ -37,45 +37,45 @@ class _Forest(Learner):
         split_rows = 2 + count * max(rows.outputs, 2) // _MOST_LEAVES_TIMES_CLASSES
         random = np.random.RandomState(self.random_state)
         self.prior_ = rows.prior
-        self.trees_, self.seen_ = list[Any](), list[Any]()
+        self.trees_ = list[Any]()
         for index in range(trees):
             part = rows.sample(count, self.random_state + index)
-            tree = self._tree(
-                rows,
-                max_features=columns,
-                min_samples_leaf=self.leaf_rows if count >= 100 else 1,
-                min_samples_split=split_rows,
-                random_state=random,
+            tree = grow_tree(
+                np.asarray(part.X),
+                part.y,
+                part.weights,
+                criterion=self._criterion(rows),
+                outputs=rows.outputs,
+                columns=columns,
+                random=random,
+                splitter="random",
+                leaf_rows=self.leaf_rows if count >= 100 else 1,
+                split_rows=split_rows,
             )
-            with config_context(skip_parameter_validation=True):
-                tree.fit(np.asarray(part.X), part.y, part.weights, check_input=False)
-            self.trees_.append(tree.tree_)
-            self.seen_.append(getattr(tree, "classes_", ()))
+            self.trees_.append(tree)
             if deadline.passed:
                 break
 
-    def _tree(self, rows: Rows, **settings: Any) -> Any:
+    def _criterion(self, rows: Rows) -> str:
         raise NotImplementedError
+
+    def _votes(self, X: Any) -> Floats:
+        X = np.ascontiguousarray(X)
+        return np.asarray(sum(tree.predict(X) for tree in self.trees_))
 
 
 class ExtraTrees(Classifier, _Forest):
-    def _tree(self, rows: Rows, **settings: Any) -> Any:
-        criterion = "entropy" if rows.outputs <= 10 else "gini"
-        return ExtraTreeClassifier(criterion=criterion, **settings)
+    def _criterion(self, rows: Rows) -> str:
+        return "entropy" if rows.outputs <= 10 else "gini"
 
     def _outputs(self, X: Any) -> NDArray[Any]:
-        X = np.ascontiguousarray(X)
         # Half a tree votes for the classes' shares, since a few dozen trees rule nothing out.
-        votes = np.tile(self.prior_ / 2, (len(X), 1))
-        for tree, seen in zip(self.trees_, self.seen_, strict=True):
-            votes[:, slice(None) if len(seen) == len(self.prior_) else seen] += tree.predict(X)
-        return np.asarray(np.log(votes))
+        return np.log(self._votes(X) + self.prior_ / 2)
 
 
 class ExtraTreesRegressor(Regressor, _Forest):
-    def _tree(self, rows: Rows, **settings: Any) -> Any:
-        return ExtraTreeRegressor(**settings)
+    def _criterion(self, rows: Rows) -> str:
+        return "squared_error"
 
     def _outputs(self, X: Any) -> NDArray[Any]:
-        X = np.ascontiguousarray(X)
-        return np.asarray(sum(tree.predict(X) for tree in self.trees_) / len(self.trees_))
+        return self._votes(X) / len(self.trees_)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,7 +83,9 @@ def recommend(
         if has_folds:
             check_folds(file, options, load_settings().limits)
         # For one table, starting a worker would take longer than the work that it could share.
-        answer = service.recommend(question, lambda needs: profile_here(table, needs), options)
+        answer = service.recommend(
+            question, partial(profile_here, table, threads=service.settings.workers), options
+        )
         if not as_json:
             printouts.recommendation(answer)
         if seconds:
@@ -125,9 +128,11 @@ def features(file: File, reading: Given, as_json: Json = False) -> None:
     from samo.app.answers import MetaFeatures
     from samo.app.measuring import features_alone, profile_here
     from samo.cli import output, printouts
+    from samo.settings import load_settings
     from samo.tables.options import ReadOptions
 
-    profile = profile_here(_read(file, ReadOptions(**reading)), features_alone)
+    table = _read(file, ReadOptions(**reading))
+    profile = profile_here(table, features_alone, load_settings().workers)
     output.show(MetaFeatures.of(profile), as_json, printouts.meta_features)
 
 

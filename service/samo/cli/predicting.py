@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -140,8 +141,8 @@ def _rank(question: "Question", table: "Table") -> "Recommendation":
     from samo.app.measuring import profile_here
 
     with open_service() as service:
-        active = service.active_rankers.get
-        return recommendation(question, active, lambda needs: profile_here(table, needs))
+        profile = partial(profile_here, table, threads=service.settings.workers)
+        return recommendation(question, service.active_rankers.get, profile)
 
 
 def _check_output(out: Path, *inputs: Path | None) -> None:

@@ -2,8 +2,8 @@
 
 import threading
 import warnings
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any
@@ -56,6 +56,16 @@ class ThreadPool(Pool):
             # On leaving `catch_warnings`, a straggler may have put another task's filters in force.
             if self._closed:
                 warnings.filters = list(self._filters)
+
+
+def side_by_side(tasks: Sequence[Callable[[], Result]], threads: int | None) -> list[Result]:
+    """Their results. Warnings are off meanwhile, since threads cannot each have their own."""
+    if (threads := min(threads or usable_cores(), len(tasks))) <= 1:
+        return [task() for task in tasks]
+    with warnings.catch_warnings(action="ignore"), ThreadPool(threads) as pool:
+        futures = [*map(pool.submit, tasks)]
+        wait(futures)
+        return [future.result() for future in futures]
 
 
 @cache

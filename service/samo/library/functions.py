@@ -92,7 +92,7 @@ def recommend(
 def meta_features(X: Any, y: Any, **reading: Any) -> dict[str, float | None]:
     """The 150 meta-features by name; None where one is undefined for this table."""
     with as_a_guest():
-        profile = profile_here(read(X, y, reading), features_alone)
+        profile = profile_here(read(X, y, reading), features_alone, load_settings().workers)
         return MetaFeatures.of(profile).meta_features
 
 
@@ -107,8 +107,9 @@ def read(X: Any, y: Any, reading: Mapping[str, Any]) -> "Table":
 
 
 def rank(question: Question, table: "Table") -> Recommendation:
-    active = partial(_fitted, load_settings().metabase)
-    return recommendation(question, active, partial(profile_here, table))
+    settings = load_settings()
+    active = partial(_fitted, settings.metabase)
+    return recommendation(question, active, partial(profile_here, table, threads=settings.workers))
 
 
 def _verify(

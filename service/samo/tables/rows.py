@@ -22,6 +22,7 @@ NO_LABEL = "no label"
 
 _FOOTER_ROWS = 10
 _MOST_SUBTOTALS = 1000
+_MANY_ROWS = 2000
 _CAPTION_COLUMNS = 3
 _TOTAL = r"(grand |sub-?)?total[es]?( .*)?|sum|(gesamt|zwischen)?summe|gesamt|итого|[合总小][计計]"
 _CALLED_TOTAL = rf"(?i)^\s*({_TOTAL})[\s:]*$"
@@ -93,6 +94,12 @@ def _repeated_headers(raw: RawTable, target: int, labels: Levels) -> Ints:
 def _called_total(raw: RawTable) -> Bools:
     called = np.zeros(len(raw.row_numbers), bool)
     for cells in islice(filter(is_untyped, raw.columns), _CAPTION_COLUMNS):
+        repetitive = len(cells) > _MANY_ROWS and len(cells[:_MANY_ROWS].unique()) < _MANY_ROWS / 10
+        if (
+            repetitive
+            and not pc.any(pc.match_substring_regex(cells.unique(), _CALLED_TOTAL)).as_py()
+        ):
+            continue
         matches = pc.match_substring_regex(cells, _CALLED_TOTAL)
         called |= np.asarray(matches.fill_null(False))
     return called

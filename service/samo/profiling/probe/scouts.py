@@ -7,16 +7,17 @@ The budgets give most of the time to `rf`, `mlp` and `svm`, which win most often
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
 from samo.arrays import Floats, Ints
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.trees import grow_tree
 from samo.profiling.probe.folds import Matrix, ProbeFold
 from samo.profiling.probe.network import BATCH, Network
 from samo.tasks.classification import class_scores
@@ -81,12 +82,14 @@ def _forest(split: ProbeFold) -> Sighting:
     draws = _affordable(split, 1.5 * work / trees)
 
     rng = np.random.RandomState(split.seed)
-    tree = DecisionTreeClassifier(max_features="sqrt", random_state=rng)
+    grow = partial(
+        grow_tree, criterion="gini", outputs=split.classes, columns=math.isqrt(split.width)
+    )
     halves = np.zeros((2, len(split.test), split.classes))
     for number in range(trees):
         rows, times = np.unique(rng.randint(len(split.train), size=draws), return_counts=True)
-        tree.fit(split.train[rows], split.train_labels[rows], times, check_input=False)
-        halves[number % 2][:, tree.classes_] += tree.predict_proba(split.test, check_input=False)
+        drawn = split.train[rows], split.train_labels[rows], times.astype(float)
+        halves[number % 2] += grow(*drawn, random=rng).predict(split.test)
 
     seen = np.unique(split.train_labels)
     lesser = tuple(_likeliest(half[:, seen], seen) for half in halves)

@@ -84,6 +84,9 @@ def read_as(
             values, rezoned = form.read(Written.of(cells.combine_chunks()))
             return Numbers(values, form, rezoned=rezoned)
         return typed
+    pointed = isinstance(form, NumberFormat) and form.mark == "." and decimal != ","
+    if pointed and is_untyped(cells) and (plain := plain_numbers(cells, ".")) is not None:
+        return Numbers(plain, form)
     levels = Levels.of(cells)
     text, rezoned = levels.texts, False
     if isinstance(form, DateFormat):

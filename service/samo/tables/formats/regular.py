@@ -1,9 +1,12 @@
 """Separated values at compiled speed, for as long as no line needs more care."""
 
 import io
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -20,6 +23,7 @@ SUSPECT = r'[\r\n]|^\s+["\']|^"'
 
 _BLOCK = 2**20
 _BLOCK_PER_COLUMN = 2000
+_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,12 @@ class RegularReader:
     def _typed(self, numeric: Collection[int], decimal: str) -> list[Body]:
         """All or nothing, because one word far down changes what a column is."""
         bodies, done = [], self.skip
-        with self.file.lines() as text:
-            for block in self._blocks(text):
-                if (body := self._parsed(block, done, numeric, decimal)) is None:
+        parse = partial(self._parsed, done=0, numeric=numeric, decimal=decimal)
+        with self.file.lines() as text, ThreadPoolExecutor(_THREADS) as threads:
+            for body in _a_little_ahead(threads.submit(parse, each) for each in self._blocks(text)):
+                if body is None:
                     return []
-                bodies.append(body)
+                bodies.append(body._replace(row_numbers=body.row_numbers + done))
                 done += len(body.row_numbers)
                 self.request.limits.enforce(rows=done - self.skip, columns=self.width)
         return bodies
@@ -89,3 +94,11 @@ class RegularReader:
             if not blank and not pc.any(suspects).as_py():
                 return Body(columns, np.arange(len(table)) + done + 1)
         return None
+
+
+def _a_little_ahead(tasks: Iterator[Future[Body | None]]) -> Iterator[Body | None]:
+    """Their results in order, with only a few blocks in memory at once."""
+    started = deque(islice(tasks, _THREADS))
+    while started:
+        started.extend(islice(tasks, 1))
+        yield started.popleft().result()
