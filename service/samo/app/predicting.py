@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from samo.tables.options import Limits, ReadOptions
 
 if TYPE_CHECKING:
     from samo.predictors.predictor import Predictions, Predictor
+    from samo.tables.formats.raw import RawTable
 
 _NO_OPTIONS = ReadOptions()
 
@@ -27,12 +29,21 @@ def predict_file(
     schema, said = predictor.schema, set[tuple[str, str]]()
     numeric = [parser.name for parser in schema.columns if parser.format]
     options = options.model_copy(update={"target": schema.names[schema.target] or None})
-    for batch in read_batches(path, options, limits, schema.names, numeric):
+    for batch in _read_ahead(read_batches(path, options, limits, schema.names, numeric)):
         answer = predictor.answer(batch)
         doubts = [Doubt(notice.code, "", notice.message) for notice in batch.notices]
         new = {d[:2]: d for d in [*doubts, *answer.warnings] if d[:2] not in said}
         said.update(new)
         yield replace(answer, warnings=list(new.values()))
+
+
+def _read_ahead(batches: "Iterator[RawTable]") -> "Iterator[RawTable]":
+    """The next is parsed while the models work on this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def predict_rows(

@@ -1,5 +1,7 @@
 """A table's numbers on one robust scale, with the calendar parts of its dates."""
 
+import math
+
 import numpy as np
 
 from samo.arrays import Floats
@@ -8,6 +10,7 @@ from samo.tables.inputs import Inputs
 
 _SAMPLE_ROWS = 2000
 _LARGEST = 1e100
+_SOFTENED_UP_TO = math.sinh(3.5)
 _MOST_RAMPS = 300
 _DAY_ZERO = np.datetime64("1899-12-30")
 
@@ -68,7 +71,9 @@ class Numbers:
 
 def softened(numbers: Singles) -> Singles:
     """Linear near the median, logarithmic in the tails, and bounded."""
-    return np.asarray((2 * np.arcsinh(numbers / 2)).clip(-7, 7))
+    # Twice the arcsinh of a half, up to 7. NumPy's own arcsinh takes several times as long.
+    half = np.minimum(np.abs(numbers) / 2, _SOFTENED_UP_TO)
+    return np.asarray(np.copysign(2 * np.log(half + np.sqrt(half * half + 1)), numbers))
 
 
 def calendar(days: Floats) -> list[Floats]:

@@ -44,6 +44,7 @@ _WELL_FORMED = {
     mark: rf"^(?:\d*|{_GROUPS.format(other)})(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?$"
     for mark, other in (".,", ",.")
 }
+_MANY_CELLS = 100
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
@@ -63,6 +64,10 @@ def decimal_mark(cells: Sequence[str]) -> str | None:
 
 def plain_numbers(text: pa.Array | pa.ChunkedArray, decimal: str | None) -> Floats | None:
     """The quick way, for texts that are all gaps or bare numbers with the file's decimal mark."""
+    if decimal == "." and len(text) > _MANY_CELLS:
+        with suppress(pa.ArrowInvalid):
+            _floats(text[:_MANY_CELLS])  # a failure costs more than a success
+            return _floats(text)
     text = pc.if_else(pc.is_in(text, MISSING_TEXTS), None, text)
     if decimal != ".":
         if pc.any(pc.match_substring(text, ".")).as_py():

@@ -88,6 +88,8 @@ class RegularReader:
             )
             columns = table.columns
             chunks = [chunk for at in columns if at.type == pa.string() for chunk in at.chunks]
+            if self.suspect == SUSPECT and b'"' not in data and b"'" not in data:
+                chunks = []
             suspects = pc.match_substring_regex(pa.chunked_array(chunks, pa.string()), self.suspect)
             # Arrow does not tell a blank line from a row of gaps, which is owed a prediction.
             blank = self.request.new_rows and len(empty_rows(columns))
