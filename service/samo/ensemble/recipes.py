@@ -27,6 +27,7 @@ NETWORK_TRAINING: dict[str, Any] = {
 _BASELINE_PENALTY = 10.0
 _OWN_SLOPE_SCALE = 0.3
 _SOFTNESS = 0.15
+_KERNELS = ((0.2, 0.25), (0.4, 0.4), (0.8, 0.6))
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,25 @@ class Recipe:
     """Whether the search breeds bold ants, and not cautious ones."""
 
 
-def _score_predictors(seed: int) -> list[MemberSpec]:
-    forest = {"n_estimators": 24, "min_samples_leaf": 4, "max_features": 0.15, "random_state": seed}
-    boosting = {"n_estimators": 60, "learning_rate": 0.08, "max_bin": 32, "random_state": seed}
+def _score_predictors(_: int) -> list[MemberSpec]:
+    """Trees add nothing to these on held-out families, and would take most of each start."""
     return [
         *(MemberSpec(kind="knn", parameters={"neighbours": count}) for count in (20, 40)),
         *(
             MemberSpec(kind="kernel_ridge", parameters={"gamma": gamma, "alpha": alpha})
-            for gamma, alpha in ((0.2, 0.25), (0.4, 0.4), (0.8, 0.6))
+            for gamma, alpha in _KERNELS
         ),
+        *(
+            MemberSpec(kind="kernel_ridge", parameters={"gamma": gamma, "alpha": alpha}, sees="key")
+            for gamma, alpha in _KERNELS[::2]
+        ),
+    ]
+
+
+def _trees(seed: int) -> list[MemberSpec]:
+    forest = {"n_estimators": 24, "min_samples_leaf": 4, "max_features": 0.15, "random_state": seed}
+    boosting = {"n_estimators": 60, "learning_rate": 0.08, "max_bin": 32, "random_state": seed}
+    return [
         MemberSpec(kind="extra_trees", parameters=forest, sees="all"),
         MemberSpec(kind="extra_trees", parameters=forest, sees="key"),
         MemberSpec(
@@ -74,6 +85,7 @@ def _with_networks(seed: int) -> list[MemberSpec]:
     training = NETWORK_TRAINING | {"random_state": seed}
     return [
         *_score_predictors(seed),
+        *_trees(seed),
         MemberSpec(kind="mgf", parameters=training, sees="all"),
         MemberSpec(kind="embrace", parameters=training, sees="all"),
         # The last group is the most telling: the probe, or without it the contrasts.

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from samo.catalogue.candidate import Algorithm
+from samo.catalogue.candidate import Algorithm, Candidate
 from samo.catalogue.registry import expanded
 from samo.errors import InputError
 from samo.evaluation.validation import stops_early
@@ -21,7 +21,7 @@ from samo.predictors.assessing import Findings, HeldOut
 from samo.predictors.blend import Blend, Model
 from samo.predictors.brief import Brief, goal_of
 from samo.predictors.folding import make_folds, rows_by_content
-from samo.predictors.ground import Ground
+from samo.predictors.ground import MANY_ROWS, Ground
 from samo.predictors.importance import jumbled
 from samo.predictors.latency import mix_within
 from samo.predictors.mixing import Mixture, mix
@@ -33,6 +33,7 @@ from samo.tasks.metrics import METRICS
 _TRAINING_SHARE = 0.88
 """Of the time to a deadline. The rest is for mixing, and for refitting on all rows."""
 _REFERENCE_ROWS = 16
+_USUAL_MODELS = 10
 _LATENCY_SHARE = 0.85
 """Of the limit, since no two measurements agree."""
 
@@ -52,7 +53,8 @@ def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predic
 
     def predictor_of(mixture: Mixture, members: Mapping[Algorithm, Sequence[Model]]) -> Predictor:
         head = goal.head(mixture(outputs), held.truth)
-        blend = Blend({name: members[name] for name in mixture.weights}, mixture, head)
+        kept = {name: members[name] for name in mixture.weights}
+        blend = Blend(kept if brief.options.seconds else _thinned(kept, mixture), mixture, head)
         return Predictor(brief.table.schema, blend, reference)
 
     def latency(mixture: Mixture) -> float:
@@ -109,14 +111,39 @@ def _plan(brief: Brief, workers: int) -> tuple[planning.Layout, list[Attempt], l
     )
     entered = ordered if brief.options.blend else ordered[:1]
     if choosing and brief.options.blend:
-        # A member that compiles would hold up every program that opens the model.
-        entered = [each for each in entered if not candidates[each.name].cost.compiles]
+        entered = [
+            each for each in entered if _is_practical(candidates[each.name], shape)
+        ] or entered
     layout = planning.lay_out(entered, shape.rows, budget, strict=deadline is not None)
     if choosing and deadline is None:
         paid = planning.within(entered, layout, budget)
         entered = [each for each in entered if each in paid or each.family == "own"]
     attempts = {p: Attempt(candidates[p.name], layout.seconds(p)) for p in ordered}
     return layout, [attempts.pop(prospect) for prospect in entered], list(attempts.values())
+
+
+def _is_practical(candidate: Candidate, shape: planning.Shape) -> bool:
+    """One that compiles would hold up every program that opens the model.
+
+    The paper's others copy a long table several times over, and add nothing there.
+    """
+    frugal = candidate.tuned or candidate.family == "own" or shape.rows <= MANY_ROWS
+    return frugal and not candidate.cost.compiles
+
+
+def _thinned(
+    members: Mapping[Algorithm, Sequence[Model]], mixture: Mixture
+) -> Mapping[Algorithm, Sequence[Model]]:
+    """Each model takes time at every prediction, and steadies the blend only by its weight.
+
+    The members take turns at the folds, so that every row still counts.
+    """
+    kept, first = {}, 0
+    for name, models in members.items():
+        count = min(max(round(_USUAL_MODELS * mixture.weights[name]), 1), len(models))
+        kept[name] = [models[(first + at) % len(models)] for at in range(count)]
+        first += count
+    return kept
 
 
 def _needs_all_rows(attempt: Attempt, brief: Brief) -> bool:

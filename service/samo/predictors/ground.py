@@ -16,12 +16,13 @@ from samo.tables.inputs import Inputs
 from samo.tables.sampling import stratified_order
 from samo.tasks.task import SEED
 
+MANY_ROWS = 200_000
 WHOLE = -1
 """The number of the fold that trains on every row."""
 
 _MOST_KEPT_CELLS = 20_000_000
-_ROWS_AT_ONCE = 100_000
-_MOST_ENCODED_CELLS = 60_000_000
+_ROWS_AT_ONCE = 50_000
+_MOST_ENCODED_CELLS = 45_000_000
 
 
 class Fitted(NamedTuple):
@@ -64,7 +65,7 @@ class Ground:
         if (key := (repr(candidate.encoder), number)) in self._kept:
             return self._kept[key]
         fold = (self.rows, self.rows[:2]) if number == WHOLE else self.folds[number]
-        if candidate.tuned and len(fold[0]) > 2 * _ROWS_AT_ONCE:
+        if candidate.tuned and len(fold[0]) > MANY_ROWS:
             return self._encoded_in_parts(candidate, fold)
         encoded = encode_fold(candidate, self.inputs, self.target, fold)
         kept_cells = sum(each.train.size for _, each in list(self._kept.values()))

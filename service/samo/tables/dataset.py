@@ -12,6 +12,8 @@ from samo.arrays import Bools, Floats, Ints, Target, is_amounts
 from samo.tables.inputs import Inputs
 from samo.tables.options import TaskName
 
+_CELLS_AT_ONCE = 1_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -56,7 +58,10 @@ class Dataset:
     def matrix(self) -> Floats:
         """All cells as numbers: a category is its level's position, and a gap is NaN."""
         cells = np.empty(self.features.shape, order="F")
-        cells[:, ~self.categorical] = self.features.iloc[:, ~self.categorical].to_numpy()
+        numeric, step = np.flatnonzero(~self.categorical), _CELLS_AT_ONCE // self.rows + 1
+        for start in range(0, len(numeric), step):
+            columns = numeric[start : start + step]
+            cells[:, columns] = self.features.iloc[:, columns].to_numpy()
         for position in np.flatnonzero(self.categorical):
             codes = self.features.iloc[:, position].array.codes
             cells[:, position] = np.where(codes < 0, np.nan, codes)

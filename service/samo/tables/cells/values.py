@@ -24,6 +24,7 @@ from samo.tables.cells.numbers import (
 Format = NumberFormat | ClockFormat | DateFormat
 
 _SAMPLE = 200
+_WORTH_SHARING = 100_000
 _NUMBER_START = re.compile(rf"(?:{CURRENCY_CODE}|[A-Z]{{1,2}}\$)?\W*\d")
 _CODE = r"^\s*(?:\d{5,}(?:-\d{4})?|[+0][\d ]{9,})\s*$"
 
@@ -108,6 +109,8 @@ def _typed(cells: pa.ChunkedArray, decimal: str | None, day_first: bool | None) 
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         # NumPy joins them in huge pages, which fill three times as fast as Arrow's small ones.
         chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
+        if len(chunks) == 1 and len(cells) > _WORTH_SHARING:
+            return Numbers(np.asarray(chunks[0], np.float64), bare)
         return Numbers(np.concatenate([np.empty(0), *chunks]), bare)
     if pa.types.is_decimal(kind):
         return Numbers(cells.cast(pa.string()).cast(pa.float64()).to_numpy(), bare)
