@@ -15,9 +15,10 @@ from samo.profiling.probe.names import (
     BY_FOLD,
     POSITIVE_SHARE,
     PROBE_NAMES,
-    ROSTERS,
     TESTED_ROWS,
+    names_of,
     score_name,
+    scouts_of,
 )
 
 TINY_SEARCH = {"ants": 4, "iterations": 2}
@@ -39,9 +40,9 @@ def make_metabase(*slots):
 def make_regression_entry(number):
     """Each candidate does as its scouts say."""
     rng, like = np.random.default_rng(number), make_entry(number)
-    level, roster = rng.uniform(0.1, 0.9), ROSTERS["regression"]
-    errors = {scout: level * rng.uniform(1, 1.3) for scout in roster.scouts} | {"chance": 1}
-    probe = dict.fromkeys(roster.names, 1.0) | {TESTED_ROWS: 500}
+    level, scouts = rng.uniform(0.1, 0.9), scouts_of("regression", "probe")
+    errors = {scout: level * rng.uniform(1, 1.3) for scout in scouts} | {"chance": 1}
+    probe = dict.fromkeys(names_of("regression", "probe"), 1.0) | {TESTED_ROWS: 500}
     for scout, error in errors.items():
         probe |= {score_name(scout, name): value for name, value in _errors(error).items()}
     shape = dict(zip(SHAPE_NAMES, rng.uniform(0.1, 1, len(SHAPE_NAMES)), strict=True))

@@ -16,11 +16,12 @@ from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import CATALOGUES, Algorithms, expanded, find_candidate
 from samo.ensemble.selection import RecipeName
 from samo.errors import InputError, UnavailableError
-from samo.metabase.entries import KINDS, Kind
+from samo.metabase.entries import KINDS
 from samo.metabase.ranker import HeldOutRecord, Ranker
 from samo.metabase.snapshot import Snapshot, Values
 from samo.notices import Notice
 from samo.profiling.metafeatures.names import at_size
+from samo.profiling.probe.names import Kind
 from samo.ranking.advice import Advice
 from samo.store.identity import new_id
 from samo.store.verifications import Verification
@@ -194,13 +195,19 @@ class ServingRanker:
         )
         return cls(about, Advisor(model, snapshot))
 
-    def needs(self, values: Measurements) -> tuple[Kind, ...]:
+    def needs(self, question: Question, values: Measurements) -> tuple[Kind, ...]:
+        if self.advisor.rehearses(question.names_for(self.advisor.model.plan.task)):
+            return KINDS
         features = _defined(values["features"]) if values else None
-        return KINDS if self.advisor.needs_probe(features) else ("features",)
+        return ("features", "probe") if self.advisor.needs_probe(features) else ("features",)
 
     def answer(self, question: Question, profile: Profile) -> Recommendation:
         features = _defined(profile.values["features"])
         probe = _defined(profile.values["probe"]) if "probe" in profile.values else None
+        about, second = self.about, self.advisor.model.rehearsed
+        if second and probe and "rehearsal" in profile.values:
+            probe |= _defined(profile.values["rehearsal"])
+            about = about.model_copy(update={"held_out": second.held_out})
         task, metric = profile.report.task, question.metric_for(profile.report.task)
         advice = self.advisor.advise(features, probe, profile.report, question.names_for(task))
         skip = [_PROBE_SKIPPED] if question.probe and probe is None else []
@@ -211,7 +218,7 @@ class ServingRanker:
             task=task,
             metric=metric,
             metric_label=label_of(metric, question.metric_as_typed, profile.report.positive),
-            model=self.about,
+            model=about,
             **dict(advice)
             | dict(MetaFeatures.of(profile))
             | {"warnings": [*profile.warnings, *advice.warnings, *skip, *drift]},
@@ -230,7 +237,7 @@ def recommendation(
         question.names_for(task)  # so that a wrong one is refused before the work
         return active(question.metric_for(task), question.probe)
 
-    measured = profile(lambda task, values: ranker(task).needs(values))
+    measured = profile(lambda task, values: ranker(task).needs(question, values))
     return ranker(measured.report.task).answer(question, measured)
 
 

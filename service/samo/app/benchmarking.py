@@ -23,7 +23,8 @@ from samo.evaluation.results import DIED, CandidateResult
 from samo.execution.backlog import Progress, Step, run_backlog
 from samo.execution.pool import result_of
 from samo.execution.scratch import scratch_folder
-from samo.metabase.entries import KINDS, DatasetInfo, Entry, Kind, Measurement, Score
+from samo.metabase.entries import KINDS, DatasetInfo, Entry, Measurement, Score
+from samo.profiling.probe.names import Kind
 from samo.store import datasets, files
 from samo.store.database import take_turns
 from samo.store.schema import samples

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING
 from samo.catalogue.candidate import Algorithm, Candidate
 from samo.evaluation.results import CandidateResult
 from samo.execution.scratch import get, put, scratch_folder
-from samo.metabase.entries import KINDS, Kind
 from samo.notices import Notice
-from samo.profiling.probe.names import ROSTERS
+from samo.profiling.probe.names import ROSTERS, Kind, scouts_of
 from samo.tables.options import Limits, ReadOptions, TaskName
 from samo.tables.outline import Preview
 from samo.tables.report import TableReport
@@ -94,8 +93,8 @@ def gather(
 
 def parts_of(task: TaskName, kinds: Collection[Kind]) -> list[tuple[Kind, Sequence[Algorithm]]]:
     """What can run side by side, the slowest first so that the workers finish together."""
-    teams = ROSTERS[task].teams
-    parts: list[tuple[Kind, Sequence[Algorithm]]] = [("probe", team) for team in teams]
+    teams = ROSTERS[task].teams.items()
+    parts: list[tuple[Kind, Sequence[Algorithm]]] = [(k, team) for k, own in teams for team in own]
     parts.insert(2, ("features", ()))
     return [part for part in parts if part[0] in kinds]
 
@@ -168,7 +167,11 @@ def warm_up() -> None:
         path = Path(scratch, "warm-up.csv")
         path.write_text("\n".join(("a,b,c,target", *rows)))
         for options in (ReadOptions(), ReadOptions(target="a")):
-            profile_here(Source(path, path.name, options, Limits()).read(), lambda *_: KINDS)
+            profile_here(Source(path, path.name, options, Limits()).read(), _everything)
+
+
+def _everything(task: TaskName, _: Measurements) -> tuple[Kind, ...]:
+    return ("features", *ROSTERS[task].teams)
 
 
 def _reduce(dataset: "Dataset") -> tuple["Dataset", "CanonicalTable"]:
@@ -185,13 +188,14 @@ def _measure(
         from samo.profiling.metafeatures.extraction import extract
 
         return extract(table, threads=threads)
-    if table.amounts is None:
+    scouts = scouts or scouts_of(table.task, kind)
+    if (table.task, kind) == ("classification", "probe"):
         from samo.profiling.probe.running import run_probe
 
-        return run_probe(table, scouts or ROSTERS["classification"].scouts)
-    from samo.profiling.probe import regression
+        return run_probe(table, scouts)
+    from samo.profiling.probe.rehearsal import rehearse
 
-    return regression.run_probe(table, scouts or ROSTERS["regression"].scouts)
+    return rehearse(table, scouts)
 
 
 def _stage(source: Source, folder: Path) -> tuple["Dataset", Staged]:

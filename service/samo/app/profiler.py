@@ -14,7 +14,7 @@ from samo.app import measuring
 from samo.app.measuring import Measurements, Needs, Profile, Source, Staged
 from samo.execution.pool import LocalPool, result_of
 from samo.execution.scratch import scratch_folder
-from samo.metabase.entries import Kind
+from samo.profiling.probe.names import Kind
 from samo.settings import Settings
 from samo.tables.options import ReadOptions
 from samo.tables.outline import Preview

@@ -79,15 +79,13 @@ REGRESSORS = (
         "network",
         network(loss="absolute", dropout=0.03),
         EMBEDDED,
-        {"embedding_network": 1, "lightgbm_median": 1},
     ),
     _modern(
         "laplace_kernel",
         "kernel",
         kernel(metric_rounds=3),
         EMBEDDED,
-        {"matern_kernel": 2, "extra_trees": 1},
-        Cost(0.8),
+        cost=Cost(0.8),
         title="Laplace kernel",
     ),
     _modern(

@@ -4,7 +4,7 @@ import gzip
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Self, get_args
+from typing import Self, get_args
 
 from pydantic import BaseModel, Field
 
@@ -14,16 +14,16 @@ from samo.catalogue.registry import CATALOGUES
 from samo.evaluation.results import CandidateResult, FoldScore
 from samo.metabase.snapshot import KnownDataset, Snapshot, Values, Versions
 from samo.profiling.metafeatures.names import NAMES, SHAPE_NAMES
-from samo.profiling.probe.names import ROSTERS
+from samo.profiling.probe.names import ROSTERS, Kind, names_of
 from samo.tables.options import TaskName
 
-Kind = Literal["features", "probe"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 CURRENT = Versions()
 
 _NAMES = {
-    task: {"features": {*NAMES, *SHAPE_NAMES * (task == "regression")}, "probe": set(roster.names)}
+    task: {"features": {*NAMES, *SHAPE_NAMES * (task == "regression")}}
+    | {kind: set(names_of(task, kind)) for kind in roster.teams}
     for task, roster in ROSTERS.items()
 }
 
@@ -47,7 +47,7 @@ class DatasetInfo(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Measurement:
-    """The meta-features or the probe of one dataset."""
+    """The meta-features, the probe or the rehearsal of one dataset."""
 
     version: str
     values: Values
@@ -120,7 +120,7 @@ class Entry:
     def due_kinds(self) -> list[Kind]:
         """The measurements that are missing, stale or short of today's values."""
         names = _NAMES[self.info.task]
-        return [kind for kind in KINDS if not (self.values(kind) or {}).keys() >= names[kind]]
+        return [k for k in KINDS if not (self.values(k) or {}).keys() >= names.get(k, set())]
 
     def due_candidates(self) -> list[Algorithm]:
         final = {name for name, result in self.results().items() if result.is_final}
@@ -131,9 +131,10 @@ class Entry:
         results = [score.result for score in self.scores.values()]
         measured = sum(result.status == "measured" for result in results)
         info, untried = self.info, CATALOGUES[self.info.task].keys() - self.scores.keys()
-        if len(self.measurements) < len(KINDS) or untried & set(PAPER) or measured < 2:
+        values = {kind: each.values for kind, each in self.measurements.items()}
+        if not values.keys() >= {"features", "probe"} or untried & set(PAPER) or measured < 2:
             return None
-        features, probe = (self.measurements[kind].values for kind in KINDS)
+        features, probe = values["features"], values["probe"] | values.get("rehearsal", {})
         return KnownDataset.from_results(
             info.name, info.family, features, probe, results, info.task
         )

@@ -21,7 +21,6 @@ from samo.metabase.entries import (
     KINDS,
     DatasetInfo,
     Entry,
-    Kind,
     Measurement,
     Score,
     pack_snapshot,
@@ -31,6 +30,7 @@ from samo.metabase.entries import (
 )
 from samo.metabase.ranker import Ranker, read_ranker
 from samo.metabase.snapshot import Snapshot, Versions
+from samo.profiling.probe.names import Kind
 from samo.spreadsheet import inert
 from samo.tables.options import TaskName
 from samo.tasks.metrics import MEASURED
@@ -112,6 +112,8 @@ def _files_of_task(metabase: Metabase, task: TaskName) -> Iterator[tuple[str, by
     for kind in KINDS:
         values = {e.info.name: found for e in entries if (found := e.values(kind)) is not None}
         columns = ("name", *sorted(set().union(*values.values())))
+        if kind == "rehearsal" and not values:
+            continue
         yield f"{kind}.csv", _csv(columns, ({"name": name} | row for name, row in values.items()))
     by_candidate = defaultdict(list)
     for row in _score_rows(entries):
@@ -203,6 +205,8 @@ def _read_task(folder: Path, task: TaskName, marker: _Marker) -> Metabase:
     infos = map(DatasetInfo.model_validate, _rows(folder, "datasets"))
     entries = {info.name: Entry(info) for info in infos}
     for kind in KINDS:
+        if kind == "rehearsal" and not (folder / "rehearsal.csv").exists():
+            continue
         for name, measurement in _measurements(folder, kind, versions):
             entries[name].measurements[kind] = measurement
     for name, score in _scores(folder):

@@ -16,7 +16,7 @@ from samo.metabase.snapshot import KnownDataset, Versions, content_digest
 from samo.tables.options import TaskName
 from samo.tasks.metrics import METRICS, MetricName
 
-FORMAT = 2
+FORMAT = 3
 """Raise it, and the folder's, with any change to a ranker's fields or a snapshot's."""
 
 
@@ -41,6 +41,7 @@ class Plan(TrainingSettings, frozen=True):
     wary: bool = Field(
         default=False, description="Whether it allows for rare classes and for scouts' luck"
     )
+    rehearsed: bool = Field(default=False, description="Whether it reads the rehearsal too")
 
     @property
     def task(self) -> TaskName:
@@ -59,7 +60,10 @@ class Plan(TrainingSettings, frozen=True):
         return self.model_copy(update={"candidates": measured_candidates(datasets), "wary": True})
 
     def without_probe(self) -> Self:
-        return self.model_copy(update={"probe": False, "probe_share": 1.0})
+        return self.model_copy(update={"probe": False, "probe_share": 1.0, "rehearsed": False})
+
+    def with_rehearsal(self) -> Self:
+        return self.model_copy(update={"rehearsed": True, "probe_share": 1.0})
 
     def parts(self) -> list[Self]:
         """A plan for each ensemble: a gate needs a second, for the tables that it turns away."""
@@ -82,6 +86,13 @@ class HeldOutRecord(SelectorRecord, frozen=True):
     )
 
 
+class Rehearsed(BaseModel, frozen=True):
+    """A second ensemble, for those who ask for the modern classifiers and can wait a little."""
+
+    held_out: HeldOutRecord
+    blueprint: Selection
+
+
 class Ranker(BaseModel, frozen=True):
     format: int = FORMAT
     id: str = ""
@@ -94,6 +105,7 @@ class Ranker(BaseModel, frozen=True):
     unprobed_blueprint: Selection | None = Field(
         default=None, description="For the tables that skip the probe"
     )
+    rehearsed: Rehearsed | None = None
     reference_merits: list[list[float]] = Field(
         description="For the snapshot's first datasets; a refit that differs has drifted"
     )

@@ -12,12 +12,14 @@ from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import PAPER
 from samo.evaluation.results import CandidateResult
 from samo.profiling.metafeatures.names import EXTRACTOR_VERSION
-from samo.profiling.probe.names import PROBE_VERSION
+from samo.profiling.probe.names import PROBE_VERSION, names_of
 from samo.tables.options import TaskName
 from samo.tasks.metrics import MEASURED, QualityMetric
 
 MIN_DATASETS = 15
 """The fewest that a ranker can learn from."""
+
+_REHEARSAL_NAMES = set(names_of("classification", "rehearsal"))
 
 Values = dict[str, float | None]
 """Named numbers; None where undefined."""
@@ -46,6 +48,10 @@ class KnownDataset(BaseModel, frozen=True):
     @property
     def task(self) -> TaskName:
         return "regression" if "rmse" in self.scores else "classification"
+
+    @property
+    def is_rehearsed(self) -> bool:
+        return self.probe.keys() >= _REHEARSAL_NAMES
 
     @property
     def is_noise(self) -> bool:

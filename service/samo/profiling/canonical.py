@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from samo.arrays import Bools, Floats, Ints
+from samo.arrays import Bools, Floats, Ints, Target
 from samo.profiling.colouring import Colouring
 from samo.tables.dataset import Dataset, digest_of
+from samo.tables.options import TaskName
 from samo.tables.sampling import stratified_order
 
 REFERENCE_ROWS = 10_000
@@ -38,10 +39,17 @@ class CanonicalTable:
     weights: Floats | None = None
     amounts: Floats | None = None
 
+    @property
+    def task(self) -> TaskName:
+        return "classification" if self.amounts is None else "regression"
+
+    @property
+    def target(self) -> Target:
+        return self.labels if self.amounts is None else self.amounts
+
     def digest(self) -> str:
         """Identifies the content: every presentation of one table has the same digest."""
-        target = self.labels if self.amounts is None else self.amounts
-        digest = digest_of(self.cells, self.categorical, target)
+        digest = digest_of(self.cells, self.categorical, self.target)
         more = (self.texts, self.positive, None if self.weights is None else [*self.weights])
         if more == ((), None, None):
             return digest

@@ -1,7 +1,7 @@
 """A stored model, refitted and ready to advise on tables."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -44,10 +44,21 @@ class Advisor:
             )
         self.model = model
         datasets = usable_datasets(snapshot, model.plan.metric, model.plan.candidates)
+        self._datasets = datasets
         self._parts = [_Part(datasets, plan, blueprint) for plan, blueprint in model.parts()]
         self._gate = ProbeGate(self._parts[0].fitted.describer) if model.plan.gated else None
         refitted = reference_merits(*(part.fitted for part in self._parts))
         self.drifted = not np.allclose(refitted, model.reference_merits, atol=_DRIFT)
+
+    def rehearses(self, candidates: Sequence[Algorithm] | None) -> bool:
+        """Whether a ranking of these gains enough from a rehearsal to wait for one."""
+        return bool(self.model.rehearsed and set(candidates or ()) - set(PAPER))
+
+    @cached_property
+    def _rehearsed(self) -> "_Part":
+        assert self.model.rehearsed
+        datasets = [dataset for dataset in self._datasets if dataset.is_rehearsed]
+        return _Part(datasets, self.model.plan.with_rehearsal(), self.model.rehearsed.blueprint)
 
     def needs_probe(self, features: Values | None) -> bool:
         """A gate needs none until it has seen the `features`."""
@@ -72,6 +83,8 @@ class Advisor:
                 "`positive` out."
             )
         part = self._parts[-1 if probe is None else 0]
+        if probe and self.rehearses(candidates):
+            part = self._rehearsed
         return part.advise(features, probe or {}, report, candidates)
 
 

@@ -27,6 +27,7 @@ from samo.ranking.training import (
     joined,
     outer_folds,
     real_ones,
+    rehearsed_ones,
     single_best_merits,
     training_datasets,
 )
@@ -54,12 +55,16 @@ def evaluate(
     datasets = training_datasets(snapshot, metric, () if whole_catalogue else PAPER)
     folds = outer_folds(datasets)
     plan = Plan(**dict(settings), metric=metric).over(datasets)
-    plans = [plan, plan.without_probe()]
+    plans = {"": plan, "_no_probe": plan.without_probe()}
+    if whole_catalogue and len(rehearsed_ones(datasets, plan)) == len(datasets):
+        plans |= {"": plan.with_rehearsal(), "_no_rehearsal": plan}
     judged = plan if whole_catalogue else plan.model_copy(update={"candidates": PAPER})
+    scouted = plans[""] if whole_catalogue else judged
     futures = [
-        [pool.submit(_ours, datasets, fold, each, judged) for fold in folds] for each in plans
+        [pool.submit(_ours, datasets, fold, each, judged, suffix) for fold in folds]
+        for suffix, each in plans.items()
     ]
-    futures.append([pool.submit(_rivals, datasets, fold, judged) for fold in folds])
+    futures.append([pool.submit(_rivals, datasets, fold, scouted) for fold in folds])
     for done, _ in enumerate(as_completed(f for row in futures for f in row), start=1):
         progress(done / len(futures) / len(folds))
 
@@ -87,11 +92,13 @@ def evaluate(
     )
 
 
-def _ours(datasets: Sequence[KnownDataset], fold: Fold, plan: Plan, judged: Plan) -> FoldOutcome:
+def _ours(
+    datasets: Sequence[KnownDataset], fold: Fold, plan: Plan, judged: Plan, suffix: str
+) -> FoldOutcome:
     fitted = fit_fold(datasets, fold, plan)
     cases = fitted.describer.known_cases([datasets[row] for row in fold[1]])
     among = np.isin(plan.candidates, judged.candidates)
-    forecast, suffix = fitted.forecast(cases).among(among), "" if plan.probe else "_no_probe"
+    forecast = fitted.forecast(cases).among(among)
     unsearched = whole_pool(fitted.selector.member_pool).merits(cases)[:, among]
     merits = {f"samo{suffix}": forecast.merits, f"whole_pool{suffix}": unsearched}
     return merits, {f"samo{suffix}": forecast}

@@ -36,7 +36,7 @@ class Describer:
         self.timing = Timing(datasets, plan.candidates)
         self.metric = METRICS[plan.metric]
         self._quality = self.metric.measured_as
-        self._probe = ProbeReadings(plan.candidates, plan.task)
+        self._probe = ProbeReadings(plan)
         self._roster = ROSTERS[plan.task]
         cases, names = self._describe(*_measurements(datasets))
         key = [plan.recipe != "paper" and (n in _SIZES or n not in NAMES) for n in names]
@@ -85,7 +85,7 @@ class Describer:
             clues += more_clues
             columns |= (
                 more_columns
-                | self._by_candidate("merit", merit, self._roster.scouts)
+                | self._by_candidate("merit", merit, self._probe.offered)
                 | {"probe.best": best}
             )
             doubts.append(self._probe.shortfalls(probes).mean(axis=1))
@@ -136,7 +136,7 @@ class Describer:
         gains, shortfalls = self._probe.gains(probes, self._quality), self._probe.shortfalls(probes)
         relative_gains = np.tanh(gains / (0.02 + 2 * noise[:, None]))
         columns = (
-            self._by_candidate(f"{others[-1]}_merit", opinions[-1], self._roster.scouts)
+            self._by_candidate(f"{others[-1]}_merit", opinions[-1], self._probe.offered)
             | self._by_candidate("gain", gains, WITH_GAINS)
             | self._by_candidate("shortfall", shortfalls, self._roster.cut_short)
         )
@@ -156,7 +156,7 @@ class Describer:
     def _leads_of_scouts(self, probes: Sequence[Values], noise: Floats) -> Columns:
         scouts = self._probe.of_scouts(probes, self._roster.steadiest, tuned=True)
         leads = dict(zip(self._probe.scouts, merit_of(regret_of(scouts), noise).T, strict=True))
-        if "text" not in self._roster.scouts:
+        if "text" not in self._probe.offered:
             return leads
         text, plain = read_scores(probes, ["text", "lr"], "log_loss", tuned=True).T
         return leads | {"text": np.nan_to_num(np.tanh((text - plain) / (0.02 + noise))).clip(min=0)}

@@ -7,6 +7,7 @@ import numpy as np
 from samo.arrays import Floats
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.registry import CATALOGUES
+from samo.metabase.ranker import Plan
 from samo.metabase.snapshot import Values
 from samo.profiling.probe.names import (
     AUC_NOISE,
@@ -17,6 +18,7 @@ from samo.profiling.probe.names import (
     effort_name,
     gain_name,
     score_name,
+    scouts_of,
     tuned_name,
 )
 from samo.tables.options import TaskName
@@ -32,16 +34,18 @@ def read_scores(
     probes: Sequence[Values], scouts: Sequence[str], metric: QualityMetric, tuned: bool = False
 ) -> Floats:
     """On the scale that rankers learn."""
-    name = tuned_name if tuned and metric in TUNED else score_name
-    return np.asarray(
-        METRICS[metric].as_quality(matrix_of(probes, [name(s, metric) for s in scouts]))
-    )
+    # A rehearsed candidate is tuned as it is.
+    tunable = SCOUTED if tuned and metric in TUNED else ()
+    names = [(tuned_name if scout in tunable else score_name)(scout, metric) for scout in scouts]
+    return np.asarray(METRICS[metric].as_quality(matrix_of(probes, names)))
 
 
 def signal(probes: Sequence[Values], task: TaskName) -> Floats:
     """By how many standard errors the best scout beats chance; NaN if that is unknown."""
     if task == "regression":
-        errors = matrix_of(probes, [score_name(scout, "rmse") for scout in ROSTERS[task].scouts])
+        errors = matrix_of(
+            probes, [score_name(scout, "rmse") for scout in scouts_of(task, "probe")]
+        )
         chance, rows = matrix_of(probes, [score_name("chance", "rmse"), TESTED_ROWS]).T
         # A correlation's standard error is 1 over the root of the rows.
         explained = 1 - (np.fmin.reduce(errors, axis=1) / chance) ** 2
@@ -53,9 +57,13 @@ def signal(probes: Sequence[Values], task: TaskName) -> Floats:
 class ProbeReadings:
     """A candidate without a scout of its own takes the weighted mean of those that speak for it."""
 
-    def __init__(self, candidates: Sequence[Algorithm], task: TaskName) -> None:
-        shares, catalogue = [_speakers(name, task) for name in candidates], CATALOGUES[task]
-        self.scouts = [s for s in ROSTERS[task].scouts if any(s in each for each in shares)]
+    def __init__(self, plan: Plan) -> None:
+        candidates, catalogue = plan.candidates, CATALOGUES[plan.task]
+        self.offered = (
+            scouts_of(plan.task, "probe") + scouts_of(plan.task, "rehearsal") * plan.rehearsed
+        )
+        shares = [{n: 1.0} if n in self.offered else _speakers(n, plan.task) for n in candidates]
+        self.scouts = [scout for scout in self.offered if any(scout in each for each in shares)]
         self._weights = np.array([[each.get(s, 0) for each in shares] for s in self.scouts])
         self._chief = self._weights.argmax(axis=0)
         self._borrows = ~np.isin(candidates, self.scouts)
@@ -96,7 +104,5 @@ class ProbeReadings:
 
 
 def _speakers(name: Algorithm, task: TaskName) -> Mapping[str, float]:
-    if name in ROSTERS[task].scouts:
-        return {name: 1}
     candidate = CATALOGUES[task].get(name)
     return (candidate and candidate.scouts) or dict.fromkeys(ROSTERS[task].generalists, 1)

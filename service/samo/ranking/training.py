@@ -8,13 +8,14 @@ import numpy as np
 
 from samo.arrays import Bools, Floats, Fold
 from samo.catalogue.candidate import Algorithm
+from samo.catalogue.paper import PAPER
 from samo.ensemble.calibration import Forecast
 from samo.ensemble.cases import family_folds, regret_of
 from samo.ensemble.judging import judge, regret_of_picks
 from samo.ensemble.search import search
 from samo.errors import InputError
 from samo.execution.backlog import Progress
-from samo.metabase.ranker import HeldOutRecord, Plan, Ranker
+from samo.metabase.ranker import HeldOutRecord, Plan, Ranker, Rehearsed
 from samo.metabase.snapshot import MIN_DATASETS, KnownDataset, Snapshot
 from samo.ranking.fitted import FittedEnsemble, reference_merits, usable_datasets
 from samo.ranking.gate import ProbeGate
@@ -33,6 +34,25 @@ _LIBRARIES = ("numpy", "scipy", "sklearn", "xgboost", "lightgbm")
 def train_ranker(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: None) -> Ranker:
     """`progress` hears the finished share between generations, and may raise to cancel."""
     datasets = training_datasets(snapshot, plan.metric, plan.candidates)
+    if not (rehearsed := rehearsed_ones(datasets, plan)):
+        return _trained(snapshot, datasets, plan, progress).named()
+    first = _trained(snapshot, datasets, plan, lambda done: progress(done / 2))
+    second = _trained(snapshot, rehearsed, plan.with_rehearsal(), lambda d: progress((1 + d) / 2))
+    part = Rehearsed(held_out=second.held_out, blueprint=second.blueprint)
+    return first.model_copy(update={"rehearsed": part}).named()
+
+
+def rehearsed_ones(datasets: Sequence[KnownDataset], plan: Plan) -> list[KnownDataset]:
+    """Those that a second ensemble can learn from. None, unless they are most of them."""
+    found = [dataset for dataset in datasets if dataset.is_rehearsed]
+    wanted = plan.probe and not set(plan.candidates) <= set(PAPER)
+    enough = len({dataset.family for dataset in found}) >= _MIN_FAMILIES
+    return found if wanted and enough and 2 * len(found) > len(datasets) else []
+
+
+def _trained(
+    snapshot: Snapshot, datasets: Sequence[KnownDataset], plan: Plan, progress: Progress
+) -> Ranker:
     last = OUTER_FOLDS / (OUTER_FOLDS + 1)
     record = _held_out(datasets, plan, lambda done: progress(done * last))
     parts, fitted = plan.parts(), list[FittedEnsemble]()
@@ -54,7 +74,7 @@ def train_ranker(snapshot: Snapshot, plan: Plan, progress: Progress = lambda _: 
         blueprint=fitted[0].blueprint,
         unprobed_blueprint=fitted[1].blueprint if plan.gated else None,
         reference_merits=reference_merits(*fitted).round(6).tolist(),
-    ).named()
+    )
 
 
 def regret_on(

@@ -62,7 +62,7 @@ class ProbeFold:
 
 
 def draw_folds(table: CanonicalTable) -> Iterator[ProbeFold]:
-    rows = _rows_of_largest_classes(table.labels)[
+    rows = rows_of_largest_classes(table.labels)[
         : _MAX_CELLS // min(table.cells.shape[1], _MAX_WIDTH)
     ]
     present, labels = np.unique(table.labels[rows], return_inverse=True)
@@ -111,7 +111,7 @@ def _both(words: Callable[[], Any], train: Ints, test: Ints) -> tuple[Any, Any]:
     return words()[train], words()[test]
 
 
-def _rows_of_largest_classes(labels: Ints) -> Ints:
+def rows_of_largest_classes(labels: Ints) -> Ints:
     order = stratified_order(labels, _SEED)
     return order[np.isin(labels[order], commonest(labels, _MAX_CLASSES))]
 

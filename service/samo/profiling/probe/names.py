@@ -1,11 +1,17 @@
 """The names of the probe's values. Light to import."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from samo.catalogue.candidate import Algorithm
 from samo.catalogue.paper import NINE
 from samo.tables.options import TaskName
 from samo.tasks.metrics import MEASURED, QualityMetric
+
+Kind = Literal["features", "probe", "rehearsal"]
+"""What is measured of a table. A rehearsal tries the modern classifiers themselves."""
+Teams = tuple[tuple[Algorithm, ...], ...]
 
 PROBE_VERSION = "1"
 """Raise it with any change to a value of the probe. New values need only a refresh."""
@@ -14,7 +20,7 @@ PAPER_SCOUTS: tuple[Algorithm, ...] = tuple(each.name for each in NINE if not ea
 SCOUTED = (*PAPER_SCOUTS, "boosting", "text", "chance")
 """`text` runs only on a table with free text. `chance` answers with the classes' shares."""
 
-TEAMS: tuple[tuple[Algorithm, ...], ...] = (
+TEAMS: Teams = (
     ("rf", "chance"),
     ("mlp", "id3", "lda", "nb"),
     ("svm", "lr", "knn"),
@@ -64,13 +70,17 @@ PROBE_NAMES: tuple[str, ...] = (
 )
 
 
+def rehearsal_names(scouts: Sequence[Algorithm], task: TaskName) -> tuple[str, ...]:
+    scores = (score_name(scout, metric) for scout in scouts for metric in MEASURED[task])
+    return (*scores, *map(effort_name, scouts), *[TESTED_ROWS] * ("chance" in scouts))
+
+
 @dataclass(frozen=True)
 class Roster:
     """One task's scouts, and what rankers read of them."""
 
-    scouts: tuple[Algorithm, ...]
-    teams: tuple[tuple[Algorithm, ...], ...]
-    names: tuple[str, ...]
+    teams: Mapping[Kind, Teams]
+    """For each kind of measurement that is made by scouts."""
     opinions: tuple[QualityMetric, ...]
     """A ranker also reads those of these metrics that are not its own."""
     steadiest: QualityMetric
@@ -81,38 +91,45 @@ class Roster:
     """These speak for a candidate that names no scouts, such as a user's own."""
 
 
-_REGRESSION_TEAMS = (
-    ("embedding_network", "spline_linear"),
-    ("matern_kernel", "regularised_linear"),
-    ("lightgbm", "lightgbm_median"),
-    ("extra_trees", "chance"),
-)
-_REGRESSION_SCOUTS = tuple(scout for team in _REGRESSION_TEAMS for scout in team)
 ROSTERS: dict[TaskName, Roster] = {
     "classification": Roster(
-        SCOUTED,
-        TEAMS,
-        PROBE_NAMES,
+        {
+            "probe": TEAMS,
+            "rehearsal": (
+                ("embedding_network", "laplace_kernel"),
+                ("matern_kernel", "regularised_linear"),
+                ("lightgbm", "extra_trees"),
+            ),
+        },
         opinions=("accuracy", "f1", "roc_auc"),
         steadiest="log_loss",
         cut_short=("rf", "svm", "mlp"),
         generalists=("rf", "mlp", "lr"),
     ),
     "regression": Roster(
-        _REGRESSION_SCOUTS,
-        _REGRESSION_TEAMS,
-        (
-            *(
-                score_name(s, metric)
-                for s in _REGRESSION_SCOUTS
-                for metric in MEASURED["regression"]
-            ),
-            *map(effort_name, _REGRESSION_SCOUTS),
-            TESTED_ROWS,
-        ),
+        {
+            "probe": (
+                ("embedding_network", "median_network"),
+                ("lightgbm", "lightgbm_median", "extra_trees"),
+                ("laplace_kernel", "spline_linear"),
+                ("matern_kernel", "regularised_linear", "chance"),
+            )
+        },
         opinions=("rmse", "mae"),
         steadiest="rmse",
         cut_short=("matern_kernel",),
         generalists=("extra_trees", "embedding_network", "regularised_linear"),
     ),
 }
+
+
+def scouts_of(task: TaskName, kind: Kind) -> tuple[Algorithm, ...]:
+    if (task, kind) == ("classification", "probe"):
+        return SCOUTED  # in the order that stored rankers know
+    return tuple(scout for team in ROSTERS[task].teams.get(kind, ()) for scout in team)
+
+
+def names_of(task: TaskName, kind: Kind) -> tuple[str, ...]:
+    if (task, kind) == ("classification", "probe"):
+        return PROBE_NAMES
+    return rehearsal_names(scouts_of(task, kind), task)
