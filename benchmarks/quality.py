@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from samo.ranking.scorecard import Evaluation, Summary
-from samo.tasks.metrics import METRICS
+from samo.tasks.metrics import metrics_of
 
 SHIPPED_SEARCH = ("--ants", "10", "--iterations", "8")
 HEADER = [
@@ -59,8 +59,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    for whole, title in ((True, "The whole catalogue"), (False, "The nine")):
-        evaluations = [evaluation(metric, whole, folder) for metric in METRICS]
+    for task, whole, title in (
+        ("classification", True, "The whole catalogue"),
+        ("classification", False, "The nine"),
+        ("regression", True, "Regression"),
+    ):
+        evaluations = [evaluation(metric, whole, folder) for metric in metrics_of(task)]
         print_table(title, HEADER, [outline(each.summary) for each in evaluations])
         for table in evaluations[0].tables():
             print_table(*table)

@@ -24,6 +24,8 @@ class Fitted:
     note: str = ""
     interval: Callable[[], Any] | None = None
     """Its own 90% interval for the metric on new rows."""
+    row_intervals: Callable[[pd.DataFrame], Any] | None = None
+    """Its 90% interval for each row's amount."""
 
 
 def autogluon(X: pd.DataFrame, y: pd.Series, task: Task) -> Fitted:
@@ -91,7 +93,10 @@ def samo(X: pd.DataFrame, y: pd.Series, task: Task, **arguments: Any) -> Fitted:
     kind = samo.SamoRegressor if task is REGRESSION else samo.SamoClassifier
     model = kind(metric=task.metric, **arguments).fit(X, y)
     return Fitted(
-        _answering(model, task), model.algorithm_, lambda: model.report_.estimate.interval
+        _answering(model, task),
+        model.algorithm_,
+        lambda: model.report_.estimate.interval,
+        getattr(model, "predict_interval", None),
     )
 
 

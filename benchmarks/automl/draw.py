@@ -86,7 +86,7 @@ def draw(listed: pd.DataFrame) -> pd.DataFrame:
 
 def check_unseen(metabase: Path, families: set[str]) -> None:
     """A ranker that has met a table's family would flatter samo."""
-    known = set(pd.read_csv(metabase / "datasets.csv").family)
+    known = {name for path in metabase.rglob("datasets.csv") for name in pd.read_csv(path).family}
     if seen := sorted(filter(is_set_aside, known)):
         raise SystemExit(f"{metabase} holds {len(seen)} set-aside families, such as {seen[0]}.")
     if seen := known & families:

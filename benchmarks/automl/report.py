@@ -79,6 +79,12 @@ def print_coverage(intervals: dict[str, pd.DataFrame], tables: pd.DataFrame) -> 
         rows.append([name, str(len(own)), *(f"{share.mean():.0%}" for share in shares)])
     header = ["", "Tables", "As printed", "With the test's noise", "Too hopeful"]
     print_table("How often the report's 90% interval holds the test loss", header, rows)
+    for name, own in intervals.items():
+        if len(held := own.reindex(tables.index, columns=["rows_held"]).rows_held.dropna()):
+            print(
+                f"\n{name}'s 90% prediction intervals hold {held.mean():.1%} of the test rows "
+                f"on average, from {held.min():.0%} to {held.max():.0%}."
+            )
 
 
 def _mean(ratios: pd.Series, interval: bool = False) -> str:

@@ -8,7 +8,7 @@ STORED = Path(__file__).parent / "results"
 COLUMNS = ["table", "loss", "fit_seconds", "predict_seconds", "note"]
 INTERVALS = "intervals"
 """The subfolder for the loss that a contender foresaw for itself."""
-INTERVAL_COLUMNS = ["table", "loss", "low", "high"]
+INTERVAL_COLUMNS = ["table", "loss", "low", "high", "rows_held"]
 
 
 def stored(regression: bool) -> Path:

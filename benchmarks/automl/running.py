@@ -59,6 +59,8 @@ def measure(fit: Callable[..., Fitted], train: pd.DataFrame, test: pd.DataFrame)
     if fitted.interval and (ends := fitted.interval()):
         low, high = sorted(1 - end if task.metric == "roc_auc" else end for end in ends)
         foreseen = {"low": low, "high": high}
+    if fitted.row_intervals:
+        foreseen["rows_held"] = test[TARGET].between(*fitted.row_intervals(unseen).T).mean()
     return foreseen | {
         "loss": task.loss(test[TARGET], np.asarray(answers, dtype=float)),
         "fit_seconds": fit_end - start,

@@ -6,12 +6,22 @@ uv run --group benchmarks python -m benchmarks.speed CORPUS [--only SECTION ...]
 import argparse
 from pathlib import Path
 
-from benchmarks.speed import doors, extraction, large_files, peers, predictions, search, traffic
+from benchmarks.speed import (
+    commands,
+    doors,
+    extraction,
+    large_files,
+    peers,
+    predictions,
+    search,
+    traffic,
+)
 
 SECTIONS = {
     "extraction": extraction.compare,
     "peers": peers.compare,
     "doors": doors.compare,
+    "commands": commands.compare,
     "large-files": large_files.compare,
     "predictions": predictions.compare,
     "search": search.compare,

@@ -1,7 +1,5 @@
 """Each feature through HTTP, the command line and Python, on tables of five shapes."""
 
-import os
-import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +7,7 @@ import pandas as pd
 from sklearn.datasets import make_classification
 
 import samo
-from benchmarks.speed.harness import SAMO, Server, header, row, seconds, serving
+from benchmarks.speed.harness import SAMO, Server, header, row, run, seconds, serving
 
 SHAPES = {
     "small": (200, 8, 2),
@@ -18,49 +16,71 @@ SHAPES = {
     "many-class": (4_000, 30, 80),
     "categorical": (5_000, 25, 4),
 }
+# The route and its fields, the command, and the function.
+FEATURES = {
+    "meta-features": ("meta-features", {}, ["features"], samo.meta_features),
+    "no probe": (
+        "recommendations",
+        {"probe": False},
+        ["recommend", "--no-probe"],
+        partial(samo.recommend, probe=False),
+    ),
+    "recommend": ("recommendations", {}, ["recommend"], samo.recommend),
+    "all candidates": (
+        "recommendations",
+        {"candidates": "all"},
+        ["recommend", "--candidates", "all"],
+        partial(samo.recommend, candidates="all"),
+    ),
+    "regression": ("recommendations", {}, ["recommend"], samo.recommend),
+}
+FITS = {
+    "fit": ("", {}, ["fit"], lambda X, y: samo.SamoClassifier().fit(X, y).report_),
+    "fit, regression": ("", {}, ["fit"], lambda X, y: samo.SamoRegressor().fit(X, y).report_),
+}
 
 
 def compare(_corpus: Path) -> None:
     header("Table", "Feature", "HTTP, s", "Command line, s", "Python, s")
     with serving() as server:
-        warm_up = generate("small", seed=99)
-        samo.recommend(warm_up.drop(columns="target"), warm_up["target"], probe=False)
-        for metric in ("accuracy", "f1"):
-            samo.recommend(warm_up.drop(columns="target"), warm_up["target"], metric)
-        for shape in SHAPES:
-            _time_shape(server, shape)
+        for features in (FEATURES, FITS):  # each ranker is refitted at its first use
+            _time_shape(server, "small", features, first_seed=90, show=False)
+        ratios = [_time_shape(server, shape, FEATURES) for shape in SHAPES]
+        for shape in ("small", "categorical"):
+            _time_shape(server, shape, FITS, first_seed=10)
+    print(f"\nPython takes {min(ratios):.2f} to {max(ratios):.2f} times a default POST's time.")
 
 
-def _time_shape(server: Server, shape: str) -> None:
-    features = {
-        "meta-features": ("meta-features", {}, ["features"], samo.meta_features),
-        "no probe": (
-            "recommendations",
-            {"probe": False},
-            ["recommend", "--no-probe"],
-            partial(samo.recommend, probe=False),
-        ),
-        "recommend": ("recommendations", {}, ["recommend"], samo.recommend),
-    }
-    path = server.home / "table.csv"
+def _time_shape(
+    server: Server, shape: str, features: dict, first_seed: int = 0, show: bool = True
+) -> float:
+    path, times = server.home / "table.csv", {}
     # Each feature gets a table of its own, so that none is answered from the cache.
     for seed, (feature, (route, fields, command, function)) in enumerate(features.items()):
-        table = generate(shape, seed)
+        table = generate(shape, first_seed + seed, amounts="regression" in feature)
         table.to_csv(path, index=False)
-        run = partial(
-            subprocess.run,
-            [*SAMO, *command, str(path)],
-            env=os.environ | {"SAMO_HOME": str(server.home)},
-            capture_output=True,
-            check=True,
+        out = ["--out", server.home / "model.samo"] * (command[0] == "fit")
+        times[feature] = (
+            _fit_over_http(server, path) if out else server.seconds_for(path, route, **fields),
+            run(*SAMO, *command, path, *out, home=server.home),
+            seconds(partial(function, table.drop(columns="target"), table["target"])),
         )
-        label = "{} ({:,} x {:,}, {} classes)".format(shape, *SHAPES[shape])
-        call = partial(function, table.drop(columns="target"), table["target"])
-        row(label, feature, server.seconds_for(path, route, **fields), seconds(run), seconds(call))
-    row(label, "second metric", server.seconds_for(path, metric="f1"), "", "")
+        if show:
+            row(
+                "{} ({:,} x {:,}, {} classes)".format(shape, *SHAPES[shape]),
+                feature,
+                *times[feature],
+            )
+    http, _, python = times.get("recommend", (1, 0, 0))
+    return python / http
 
 
-def generate(shape: str, seed: int) -> pd.DataFrame:
+def _fit_over_http(server: Server, path: Path) -> float:
+    with samo.Client(str(server.client.base_url)) as client:
+        return seconds(partial(client.fit, path))
+
+
+def generate(shape: str, seed: int, amounts: bool = False) -> pd.DataFrame:
     rows, columns, classes = SHAPES[shape]
     cells, labels = make_classification(
         rows, columns, n_informative=min(columns - 2, 12), n_classes=classes, random_state=seed
@@ -68,4 +88,6 @@ def generate(shape: str, seed: int) -> pd.DataFrame:
     table = pd.DataFrame(cells.round(4)).add_prefix("x")
     if shape == "categorical":
         table = "level " + table.round().astype(int).astype(str)
+    if amounts:
+        return table.assign(target=(labels + cells[:, 0] * cells[:, 1]).round(3))
     return table.assign(target=[f"class {label}" for label in labels])

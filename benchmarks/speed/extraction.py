@@ -1,7 +1,7 @@
 """Times the 150 meta-features beside stock pymfe, and checks that their values agree.
 
 Both sides get every row in the file's order, with the caps off, each in a fresh process that has
-warmed up on a small table.
+warmed up on a small table. Each may use both cores: samo by its threads, and pymfe by BLAS.
 """
 
 import csv
@@ -78,7 +78,7 @@ def run_samo(path: Path) -> Run:
     from samo.profiling.metafeatures.extraction import extract
     from samo.profiling.metafeatures.sample import NO_CAPS
 
-    return timed(lambda table: extract(table, NO_CAPS), read(path))
+    return timed(lambda table: extract(table, NO_CAPS, threads=None), read(path))
 
 
 def run_stock(path: Path, ours: dict[str, float]) -> Run:

@@ -68,6 +68,13 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def run(*command: object, home: Path) -> float:
+    """With compiled bytecode, as an installed package has."""
+    settings = os.environ | {"SAMO_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""}
+    words = [*map(str, command)]
+    return seconds(lambda: subprocess.run(words, env=settings, capture_output=True, check=True))
+
+
 def as_csv(corpus: Path, name: str, folder: Path) -> Path:
     """CSV is what most users send, and the slower format to read."""
     path = folder / f"{name}.csv"

@@ -9,7 +9,7 @@ from statistics import geometric_mean
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
-from benchmarks.speed.extraction import choose
+from benchmarks.speed.extraction import MOST_CELLS, MOST_CLASSES, choose
 from benchmarks.speed.harness import as_csv, header, row, seconds, serving
 from samo.catalogue.paper import PAPER
 from samo.catalogue.registry import CATALOGUE
@@ -30,7 +30,7 @@ def compare(corpus: Path) -> None:
             try_the_nine(small, pool)
         lazypredict(small)
 
-        for entry in choose(corpus, 10, 1_000, 20_000):
+        for entry in [*choose(corpus, 10, 1_000, 20_000), *heavy(corpus)]:
             path = as_csv(corpus, entry["name"], server.home)
             ours = server.seconds_for(path)
             lazy, nine = lazypredict(path), try_the_nine(path, pool)
@@ -39,6 +39,17 @@ def compare(corpus: Path) -> None:
             row(entry["name"], entry["rows"], entry["attributes"], ours, lazy, nine, sooner)
     lazy, nine = map(geometric_mean, zip(*gains, strict=True))
     print(f"\nGeometric means: {lazy:.1f}x sooner than lazypredict, {nine:.1f}x than the nine.")
+    for title, part in (("the first ten", gains[:10]), ("the two smallest", gains[:2])):
+        print(f"Against lazypredict on {title}: {geometric_mean(g[0] for g in part):.1f}x.")
+
+
+def heavy(corpus: Path) -> list[dict]:
+    """The smallest table of many classes, and the two smallest of many cells, by family."""
+    listed = pd.read_csv(corpus / "manifest.csv").query("rows >= 1000")
+    listed = listed.assign(cells=listed.rows * listed.attributes).sort_values(["cells", "name"])
+    many_classes = listed[listed.classes > MOST_CLASSES][:1]
+    many_cells = listed[listed.cells > MOST_CELLS].drop_duplicates("family")[:2]
+    return pd.concat([many_classes, many_cells]).to_dict("records")
 
 
 def lazypredict(path: Path) -> float:

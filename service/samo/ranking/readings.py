@@ -27,7 +27,7 @@ from samo.tasks.metrics import METRICS, QualityMetric
 
 def matrix_of(tables: Sequence[Values], names: Sequence[str]) -> Floats:
     """By (table, name), with NaN for whatever is undefined or absent."""
-    return np.array([[values.get(name) for name in names] for values in tables], float)
+    return np.array([[*map(values.get, names)] for values in tables], float)
 
 
 def read_scores(
