@@ -5,17 +5,22 @@ import pytest
 from playwright.sync_api import expect
 
 from samo.app.service import Service
+from samo.metabase.folder import Metabase, write_folder
 from samo.settings import Settings
+from tests.synthetic import make_metabase
 from tests.web.browsing import launched, serving
 
 PATIENCE_MILLISECONDS = 180_000
 
 
 @pytest.fixture(scope="session")
-def behind(trained_folder, tmp_path_factory):
-    """The service behind the page."""
-    home = tmp_path_factory.mktemp("home")
-    with Service(Settings(home=home, metabase=trained_folder, admin_token="sesame")) as service:
+def behind(trained, tmp_path_factory):
+    """The one service behind the page. It has the shared models, and one for RMSE."""
+    home, folder = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("metabase")
+    both = make_metabase(("rmse", True))
+    models, snapshots = [*trained.models, *both.models], trained.snapshots | both.snapshots
+    write_folder(folder, Metabase(both.entries, models, snapshots))
+    with Service(Settings(home=home, metabase=folder, admin_token="sesame")) as service:
         yield service
 
 

@@ -4,6 +4,19 @@ from playwright.sync_api import expect
 
 from tests.synthetic import make_csv
 
+NARROWING = """(names) => {
+  const send = fetch;
+  window.fetch = (address, request) => {
+    if (/(recommendations|predictors)$/.test(address)) request.body.set("candidates", names);
+    return send(address, request);
+  };
+}"""
+
+
+def narrow(page, names):
+    """Until a reload, only these candidates are raced and fitted. The page has no such control."""
+    page.evaluate(NARROWING, names)
+
 
 def choose(page, content, name="table.csv"):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -21,7 +34,7 @@ def visit(page, name):
 
 def rank(page):
     """Returns the answer as the API has it."""
-    press(page, "Rank the classifiers")
+    page.get_by_role("button", name="Rank the").click()
     expect(page.get_by_label("Prediction")).to_be_visible()
     return stored(page)
 
@@ -49,6 +62,7 @@ def enter_key(page, key):
 def ask(api, name, **fields):
     """A recommendation that did not come from the page."""
     files = {"file": (name, make_csv())}
+    fields = {"probe": False, **fields}
     return api.post("/recommendations", files=files, data=fields).raise_for_status().json()
 
 

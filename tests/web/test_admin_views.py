@@ -9,7 +9,7 @@ from tests.web.steps import choose, enter_key, press, visit
 
 def test_a_dataset_opens_to_all_its_scores(page, api):
     listed = api.get("/datasets").json()["items"]
-    dataset = [each for each in listed if each["complete"]][-1]
+    dataset = [each for each in listed if each["complete"] and each["classes"]][-1]
     visit(page, "Meta-base")
     press(page, "Show more")
     assert page.evaluate("document.activeElement.tagName") == "SUMMARY"
@@ -24,6 +24,9 @@ def test_a_dataset_is_sent_to_the_meta_base_and_can_be_stopped(page, api):
     visit(page, "Meta-base")
     choose(page, make_csv(), name="q3.csv")
     expect(page.get_by_label("Target")).to_have_value("target")
+    for target, task in (("width", "regression"), ("target", "classification")):
+        page.get_by_label("Target").select_option(target)
+        expect(page.get_by_label("Task")).to_have_value(task)
     press(page, "Add")
     enter_key(page, "sesame")
     press(page, "Stop")

@@ -11,6 +11,7 @@ from tests.web.steps import (
     ask,
     choose,
     downloaded,
+    narrow,
     order_in,
     press,
     rank,
@@ -36,6 +37,7 @@ SMALL_TARGETS = """[...document.querySelectorAll("button, select, summary, .choi
 
 
 def test_the_example_is_ranked_verified_exported_and_remembered(page):
+    narrow(page, "nb,lr,lda")
     press(page, "Try the example")
     page.get_by_label("Use usage_gb").uncheck()
     page.get_by_label("Metric").select_option("f1")
@@ -63,7 +65,7 @@ def test_the_example_is_ranked_verified_exported_and_remembered(page):
 
     visit(page, "History")
     page.get_by_label("File name").fill("HURN")
-    page.get_by_label("Metric").select_option("accuracy")
+    page.get_by_label("Metric").select_option("roc_auc")
     expect(page.get_by_text("No answer matches")).to_be_visible()
     page.get_by_label("Metric").select_option("f1")
     expect(page.locator("tbody tr")).to_have_count(1)
@@ -147,7 +149,7 @@ def test_the_new_options_reach_the_answer(page):
     choose(page, rows_of("x,note,label", lambda n: f"{n / 7},{notes[n % 3]},{'pq'[n % 2]}"))
     page.get_by_label("Target", exact=True).select_option("label")
     page.get_by_label("Metric").select_option("f1")
-    page.get_by_label("Classifiers").select_option("all")
+    page.get_by_label("Candidates").select_option("all")
     page.get_by_label("Read note as").select_option("text")
     page.get_by_text("How to judge").click()
     page.get_by_label("Class that matters").fill("q")
@@ -193,10 +195,17 @@ def test_messages_name_controls_and_leave_the_users_names_alone(page):
 
 def test_a_refused_target_is_explained_at_its_control(page):
     choose(page, make_csv())
-    page.get_by_label("Target", exact=True).select_option("width")
+    target, task = page.get_by_label("Target", exact=True), page.get_by_label("Task")
+    expect(target).to_have_value("target")
+    task.select_option("regression")
+    press(page, "Rank the regressors")
+    expect(page.get_by_role("alert")).to_contain_text("set Task to classification")
+    expect(task).to_be_focused()
+    target.select_option("height")
+    task.select_option("classification")
     press(page, "Rank the classifiers")
-    expect(page.get_by_role("alert")).to_contain_text("regression problem")
-    expect(page.get_by_label("Target", exact=True)).to_be_focused()
+    expect(page.get_by_role("alert")).to_contain_text("target 'height'")
+    expect(target).to_be_focused()
 
 
 def test_a_dropped_file_that_is_no_table_is_explained(page):
@@ -241,6 +250,7 @@ def test_a_phone_and_a_keyboard_reach_every_view(page):
 
 
 def test_the_api_documentation_works_as_it_opens_and_needs_no_other_host(page):
+    page.clock.install()
     page.get_by_role("link", name="API").click()
     page.get_by_role("button", name="POST /v1/recommendations Recommend").click()
     press(page, "Try it out")
@@ -250,7 +260,7 @@ def test_the_api_documentation_works_as_it_opens_and_needs_no_other_host(page):
         exclude.get_by_role("button", name="Add string item").click()
         exclude.locator("input[type=text]").nth(at).fill(name)
     expect(exclude.locator("input[type=text]")).to_have_count(2)
-    page.wait_for_timeout(500)  # the viewer takes in what was typed only after a pause
+    page.clock.run_for(1000)  # the viewer takes in what was typed only after a pause
     with page.expect_response("**/v1/recommendations") as answered:
         press(page, "Execute")
     assert answered.value.status == 201, page.locator(".curl").inner_text() + answered.value.text()
@@ -264,9 +274,8 @@ def test_the_page_may_run_only_its_own_files(address):
 
 
 @pytest.mark.parametrize(("winner", "outcome"), [(1, "not shown worse"), (0, "led when stopped")])
-def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, outcome):
-    choose(page, make_csv())
-    answer = rank(page)
+def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, api, winner, outcome):
+    answer = ask(api, "stopped.csv")
     names = [row["algorithm"] for row in answer["ranking"]]
     one_fold = {"status": "timed_out", "rows": 640, "folds": 1, "tied": True, "interval": [0.7, 1]}
     results = [
@@ -292,7 +301,7 @@ def test_one_fold_of_a_stopped_race_is_not_told_as_a_tie_or_a_win(page, winner, 
     page.route(f"**/v1/recommendations/{answer['id']}", lambda call: call.fulfill(json=answer))
     page.route(re.compile(r"/v1/recommendations\?"), lambda call: call.fulfill(json=history))
 
-    page.reload()
+    page.goto(f"/#/answers/{answer['id']}")
     status = page.get_by_role("status")
     expect(status.get_by_role("heading")).to_have_text("It was stopped early")
     expect(status).to_contain_text("Random forest leads support vector machine by 0.5 points.")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 import samo
 from tests.synthetic import make_csv
-from tests.web.steps import choose, downloaded, press, rank
+from tests.web.steps import choose, downloaded, narrow, press, rank
 
 MARKUP = "<b>go</b>"
 TABLE = make_csv().replace(b",go", f",{MARKUP}".encode())
@@ -14,6 +14,7 @@ DROP = """(text) => {
 
 
 def test_an_answer_leads_to_a_report_predictions_and_a_file(page, api, tmp_path):
+    narrow(page, "lr,lda")
     choose(page, TABLE, "shop.csv")
     page.get_by_label("Use height").uncheck()
     rank(page)

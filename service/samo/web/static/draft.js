@@ -4,7 +4,12 @@ import { upload } from "./api.js";
 import { go, memory } from "./visit.js";
 
 /** `fields` are the form's, `columns` the choices by key, and `preview` the server's reading. */
-export const draftOf = (file, fields = {}) => ({ file, fields, columns: new Map(), preview: null });
+export const draftOf = (file, { task, ...fields } = {}) => ({
+  file,
+  fields,
+  columns: new Map(task && [[fields.target, { task }]]),
+  preview: null,
+});
 
 export const choose = (file, fields) => go("#/table", { draft: draftOf(file, fields) });
 

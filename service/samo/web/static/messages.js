@@ -7,9 +7,10 @@ import { capitalised } from "./words.js";
 /** The label of the control that sets each field of the API. */
 export const LABELS = {
   target: "Target",
+  task: "Task",
   metric: "Metric",
   positive: "Class that matters",
-  candidates: "Classifiers",
+  candidates: "Candidates",
   sheet: "Sheet",
   header: "First row",
   encoding: "Encoding",
@@ -72,10 +73,10 @@ export const fieldsIn = (message) =>
 export const problem = (error) => h("p", { class: "problem", role: "alert" }, prose(error.message));
 
 /** Its first sentence is the headline. */
-export function verdict(text) {
-  const titles = candidateTitles();
+export function verdict(text, task) {
+  const titles = candidateTitles(task);
   const spelledOut = mapUnquoted(text, (words) =>
-    words.replace(/\w+/g, (word) => (Object.hasOwn(titles, word) ? named(word) : word)),
+    words.replace(/\w+/g, (word) => (Object.hasOwn(titles, word) ? named(word, task) : word)),
   );
   const [headline, ...rest] = spelledOut
     .join("")

@@ -41,8 +41,13 @@ export function field(label, control, ...notes) {
   return h("div", { class: "field" }, h("label", { for: control.id }, label), control, notes);
 }
 
+/** A choice is a value with its label, or the title of a group with the choices in it. */
 export const options = (choices, chosen) =>
-  choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  choices.map(([value, label]) =>
+    typeof label === "string"
+      ? h("option", { value, selected: value === chosen }, label)
+      : h("optgroup", { label: value }, options(Object.entries(label), chosen)),
+  );
 
 export const select = (name, choices, chosen) =>
   h("select", { name }, options(Object.entries(choices), chosen));

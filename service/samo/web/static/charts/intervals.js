@@ -1,8 +1,8 @@
 // Scores with their intervals, as a table whose rows each hold a strip of one chart.
 // A prediction is a ring in a soft band; a measurement is a solid square on whiskers.
 
+import { metric, scoreIn } from "../catalogue.js";
 import { h, svg } from "../dom.js";
-import { score } from "../words.js";
 import { gridLines, linearScale, tickLabels } from "./scale.js";
 
 const anchored = (x, shape) => svg("svg", { x, y: "50%" }, shape);
@@ -30,9 +30,11 @@ const name = ({ rank, algorithm, title }) =>
  * A row is `{rank, algorithm, title, score, interval, leading, note}`; a column is `{title, cell, minor}`.
  * The scale covers `alongside` too, so that two charts can be compared.
  */
-export function intervalChart(kind, rows, columns, alongside = [], subject = "Classifier") {
+export function intervalChart(kind, rows, columns, options) {
+  const { metric: measure, alongside = [], subject = "Candidate" } = options;
+  const [score, amounts] = [scoreIn(measure), metric(measure).in_units];
   const bounds = [...rows, ...alongside].flatMap((row) => row.interval ?? []);
-  const scale = bounds.length ? linearScale(bounds) : { ticks: [] };
+  const scale = bounds.length ? linearScale(bounds, amounts ? 3 : 4) : { ticks: [] };
   const figure = (column) => `number ${column.minor ? "minor" : "main"}`;
 
   function strip({ interval, score: value }) {
@@ -62,7 +64,7 @@ export function intervalChart(kind, rows, columns, alongside = [], subject = "Cl
 
   return h(
     "table",
-    { class: `intervals ${kind}` },
+    { class: `intervals ${kind} ${amounts ? "amounts" : ""}` },
     h(
       "thead",
       {},

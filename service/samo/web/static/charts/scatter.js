@@ -3,10 +3,15 @@
 import { h, svg } from "../dom.js";
 import { gridLines, linearScale, tickLabels } from "./scale.js";
 
-/** A point is `{x, y, label, tone}`. Without `axes`, a pair of titles, the chart is a bare map. */
-export function scatter(points, { description, axes, joined = false }) {
-  const across = linearScale(points.map((point) => point.x));
-  const up = linearScale(points.map((point) => point.y));
+/**
+ * A point is `{x, y, label, tone}`. Without `axes`, a pair of titles, the chart is a bare map.
+ * With `diagonal`, both axes have one scale, and a line shows where they are equal.
+ */
+export function scatter(points, { description, axes, joined = false, diagonal = false }) {
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  const across = linearScale(diagonal ? [...xs, ...ys] : xs);
+  const up = diagonal ? across : linearScale(ys);
+  const margin = Math.max(48, ...up.ticks.map((tick) => 8 + 7 * up.label(tick).length));
   const caption = h("figcaption", { class: "hint" }, description);
 
   const dot = (point) =>
@@ -14,7 +19,7 @@ export function scatter(points, { description, axes, joined = false }) {
       class: `dot ${point.tone}`,
       cx: across.at(point.x),
       cy: up.down(point.y),
-      r: 5,
+      r: diagonal ? 3.5 : 5,
       onpointerenter: () => (caption.textContent = point.label),
     });
   const link = (to, at) =>
@@ -32,7 +37,7 @@ export function scatter(points, { description, axes, joined = false }) {
   const frame = ([xTitle, yTitle]) => [
     gridLines(across),
     up.ticks.map(level),
-    svg("text", { x: -48, y: -12 }, yTitle),
+    svg("text", { x: -margin, y: -12 }, yTitle),
     svg(
       "svg",
       { y: "100%" },
@@ -41,9 +46,9 @@ export function scatter(points, { description, axes, joined = false }) {
     ),
   ];
 
-  return h(
+  const figure = h(
     "figure",
-    { class: axes ? "scatter framed" : "scatter" },
+    { class: `scatter ${axes ? "framed" : ""} ${diagonal ? "paired" : ""}` },
     h(
       "div",
       { onmouseleave: () => (caption.textContent = description) },
@@ -53,8 +58,11 @@ export function scatter(points, { description, axes, joined = false }) {
         axes && frame(axes),
         joined && points.slice(1).map(link),
         points.map(dot),
+        diagonal && svg("line", { class: "diagonal", x1: 0, y1: "100%", x2: "100%", y2: 0 }),
       ),
     ),
     caption,
   );
+  figure.style.setProperty("--margin", `${margin}px`);
+  return figure;
 }

@@ -4,10 +4,13 @@ import { download, get, query } from "../api.js";
 import {
   candidate,
   candidateTitles,
-  gapInWords,
+  comparableScoreIn,
   isLoss,
   metricLabel,
   named,
+  regretInWords,
+  scoreIn,
+  sharesNote,
 } from "../catalogue.js";
 import { intervalChart } from "../charts/intervals.js";
 import { meter } from "../charts/scale.js";
@@ -25,16 +28,8 @@ import {
   select,
   tag,
 } from "../parts.js";
-import {
-  brief,
-  capitalised,
-  counted,
-  duration,
-  percent,
-  predicted,
-  score,
-  whole,
-} from "../words.js";
+import { brief, capitalised, counted, duration, percent, predicted, whole } from "../words.js";
+import { baseline, targetCard } from "./target.js";
 import { trainingCard } from "./training.js";
 import { verificationCard } from "./verification.js";
 
@@ -46,7 +41,9 @@ export async function answerView({ id }) {
   const summary = [
     dataset.sheet && `Sheet “${dataset.sheet}”`,
     counted(dataset.rows, "row"),
-    `${counted(dataset.classes, "class", "classes")} of ${dataset.target}`,
+    dataset.task === "regression"
+      ? `regression on ${dataset.target}`
+      : `${counted(dataset.classes, "class", "classes")} of ${dataset.target}`,
     `ranked by ${metricLabel(answer)}`,
   ]
     .filter(Boolean)
@@ -73,6 +70,7 @@ export async function answerView({ id }) {
         "div",
         { class: "stack" },
         warnings(answer, Boolean(file)),
+        targetCard(answer, Boolean(file)),
         columns(dataset),
         similar(answer),
         influences(answer),
@@ -91,10 +89,11 @@ function times(row) {
 }
 
 function prediction(answer) {
-  const { ranking, beyond, unranked, leaders, model, metric } = answer;
+  const { ranking, beyond, unranked, leaders, model, metric, task } = answer;
+  const score = scoreIn(metric);
   const line = (row) => ({
     ...row,
-    title: candidate(row.algorithm).title,
+    title: candidate(row.algorithm, task).title,
     score: row.expected_score,
     leading: leaders.tied.includes(row.algorithm),
   });
@@ -103,37 +102,38 @@ function prediction(answer) {
       "predicted",
       rows.map(line),
       [
-        { title: `Expected ${metricLabel(answer)}`, cell: (row) => predicted(row.score) },
+        { title: `Expected ${metricLabel(answer)}`, cell: (row) => predicted(score(row.score)) },
         { title: chance, cell: (row) => percent(row.probability_best) },
         { title: "Time to fit, to predict", minor: true, cell: times },
       ],
-      [...ranking, ...beyond],
+      { metric, alongside: [...ranking, ...beyond] },
     );
   return h(
     "section",
     { class: "card predicted", "aria-label": "Prediction" },
     tag("Predicted", "accent"),
-    verdict(answer.verdict),
+    verdict(answer.verdict, task),
     chart(ranking, "Chance of best"),
     beyond.length > 0 && [
       h("h2", {}, "Beyond the paper’s nine"),
       chart(beyond, "Chance of best of all"),
     ],
     unranked.length > 0 &&
-      hint(`This model has not learnt to rank ${unranked.map(named).join(", ")}.`),
+      hint(`This model has not learnt to rank ${unranked.map((each) => named(each, task)).join(", ")}.`),
     hint(
       isLoss(metric) && "Lower is better. ",
+      baseline(answer),
       "A band holds the measured score 9 times in 10; the leaders are in colour. ",
       `On ${counted(model.held_out.datasets, "dataset")} that it had not seen, `,
       h("a", { href: `#/models/${model.id}` }, "this model"),
-      `’s first choice was ${gapInWords(model.held_out.mean_regret, metric)} behind the best on average.`,
+      `’s first choice was ${regretInWords(model.held_out.mean_regret, metric)} behind the best on average.`,
     ),
   );
 }
 
-function script({ id }) {
+function script({ id, task }) {
   const outlet = h("div");
-  const choice = select("algorithm", { "": "The winner", ...candidateTitles() });
+  const choice = select("algorithm", { "": "The winner", ...candidateTitles(task) });
   const save = () =>
     download(`recommendations/${id}/pipeline?${query({ algorithm: choice.value })}`, "pipeline.py");
   return card(
@@ -141,12 +141,12 @@ function script({ id }) {
     h(
       "p",
       { class: "muted" },
-      "A short script that cross-validates a classifier on your file, then fits and saves it. The winner is the measured one, or else the predicted one.",
+      "A short script that cross-validates a candidate on your file, then fits and saves it. The winner is the measured one, or else the predicted one.",
     ),
     h(
       "div",
       { class: "inline" },
-      field("Classifier", choice),
+      field("Candidate", choice),
       action("Download the script", outlet, save),
     ),
     outlet,
@@ -190,18 +190,19 @@ function columns(dataset) {
   );
 }
 
-const similar = ({ similar_datasets: datasets }) =>
+const similar = ({ similar_datasets: datasets, metric, task }) =>
   card(
     "Similar datasets",
     pairs(
       datasets.map((each) => [
-        [each.name, h("small", {}, `won by ${named(each.best_algorithm)}`)],
-        h("span", { class: "muted" }, score(each.best_score)),
+        [each.name, h("small", {}, `won by ${named(each.best_algorithm, task)}`)],
+        h("span", { class: "muted" }, comparableScoreIn(metric)(each.best_score)),
       ]),
     ),
+    sharesNote(metric) && hint(sharesNote(metric)),
   );
 
-const influences = ({ influences: moved }) =>
+const influences = ({ influences: moved, task }) =>
   moved.length > 0 &&
   card(
     "What moved the ranking",
@@ -209,7 +210,11 @@ const influences = ({ influences: moved }) =>
       moved.map(({ feature, meaning, value, typical, favours, effect }) => [
         [
           h("span", { title: feature }, meaning ? capitalised(meaning) : feature),
-          h("small", {}, `${brief(value)}, typically ${brief(typical)}; favours ${named(favours)}`),
+          h(
+            "small",
+            {},
+            `${brief(value)}, typically ${brief(typical)}; favours ${named(favours, task)}`,
+          ),
         ],
         meter(effect / moved[0].effect),
       ]),

@@ -1,12 +1,19 @@
 // Past recommendations, each beside its verification.
 
 import { download, isUnfinished, list, query, remove } from "../api.js";
-import { candidate, candidateTitles, gapInWords, metricLabel, metricTitles } from "../catalogue.js";
+import {
+  candidate,
+  everyCandidateTitle,
+  gapInWords,
+  metricLabel,
+  metricsByTask,
+  scoreIn,
+} from "../catalogue.js";
 import { fill, h } from "../dom.js";
 import { live } from "../live.js";
 import { action, empty, field, heading, select, table, tag } from "../parts.js";
 import { readdress } from "../visit.js";
-import { NOTHING, capitalised, counted, moment, predicted, score } from "../words.js";
+import { NOTHING, capitalised, counted, moment, predicted } from "../words.js";
 
 const ROWS_AT_A_TIME = 50;
 
@@ -18,8 +25,8 @@ export async function historyView({ parameters, place }) {
     "form",
     { class: "inline filters", role: "search" },
     field("File name", input("search", "search")),
-    field("Metric", choice("metric", metricTitles())),
-    field("Predicted first", choice("top_algorithm", candidateTitles())),
+    field("Metric", choice("metric", metricsByTask())),
+    field("Predicted first", choice("top_algorithm", everyCandidateTitle())),
     field("From", input("since", "date")),
     field("Until", input("until", "date")),
   );
@@ -102,7 +109,13 @@ function outcome({ verification, top_algorithm: first, metric: name }) {
   return verification.status === "succeeded" ? tag("won", "good") : tag("led when stopped");
 }
 
-const labelOf = (entry) => capitalised(metricLabel(entry));
+function scored(entry, algorithm, value, mark = String) {
+  const score = mark(scoreIn(entry.metric)(value));
+  return [
+    candidate(algorithm, entry.dataset.task).title,
+    h("small", {}, `${capitalised(metricLabel(entry))} ${score}`),
+  ];
+}
 
 const COLUMNS = [
   {
@@ -116,8 +129,7 @@ const COLUMNS = [
   {
     title: "Predicted first",
     cell: (entry) => [
-      candidate(entry.top_algorithm).title,
-      h("small", {}, `${labelOf(entry)} ${predicted(entry.ranking[0].expected_score)}`),
+      scored(entry, entry.top_algorithm, entry.ranking[0].expected_score, predicted),
       entry.verification && h("div", { class: "when-narrow" }, outcome(entry)),
     ],
   },
@@ -125,12 +137,7 @@ const COLUMNS = [
     title: "Measured best",
     minor: true,
     cell: ({ verification: race, ...entry }) =>
-      race?.winner
-        ? [
-            candidate(race.winner).title,
-            h("small", {}, `${labelOf(entry)} ${score(race.winner_score)}`),
-          ]
-        : NOTHING,
+      race?.winner ? scored(entry, race.winner, race.winner_score) : NOTHING,
   },
   { title: "The prediction", minor: true, cell: outcome },
 ];

@@ -1,7 +1,7 @@
 // One model version: its record, and what its search chose.
 
 import { get } from "../api.js";
-import { gap, metric } from "../catalogue.js";
+import { metric, regret, sharesNote } from "../catalogue.js";
 import { meter } from "../charts/scale.js";
 import { scatter } from "../charts/scatter.js";
 import { h } from "../dom.js";
@@ -30,6 +30,11 @@ export async function modelView({ id, refresh }) {
   ];
 }
 
+function onePoint(name) {
+  if (metric(name).in_units) return "1%";
+  return metric(name).in_points ? "one point" : "0.01";
+}
+
 const record = (held, name) =>
   card(
     `Record on ${counted(held.datasets, "held-out dataset")}`,
@@ -37,11 +42,11 @@ const record = (held, name) =>
       [
         metric(name).in_points ? "Regret, in points" : "Regret",
         [
-          gap(held.mean_regret, name),
+          regret(held.mean_regret, name),
           h(
             "small",
             {},
-            `95%: ${held.mean_regret_interval.map((end) => gap(end, name)).join(" to ")}`,
+            `95%: ${held.mean_regret_interval.map((end) => regret(end, name)).join(" to ")}`,
           ),
         ],
       ],
@@ -49,14 +54,15 @@ const record = (held, name) =>
         "Gap closed",
         [
           percent(held.gap_closed),
-          h("small", {}, `of the single best’s ${gap(held.single_best_regret, name)}`),
+          h("small", {}, `of the single best’s ${regret(held.single_best_regret, name)}`),
         ],
       ],
       ["First choice is best", percent(1 - held.top1_error)],
-      [metric(name).in_points ? "Within one point" : "Within 0.01", percent(held.within_one_point)],
-      ["Best of three, regret", gap(held.top3_regret, name)],
+      [`Within ${onePoint(name)}`, percent(held.within_one_point)],
+      ["Best of three, regret", regret(held.top3_regret, name)],
       ["90% intervals cover", percent(held.interval_coverage)],
     ]),
+    sharesNote(name) && hint(sharesNote(name)),
   );
 
 function front({ front: ensembles, plan }) {

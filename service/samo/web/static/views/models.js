@@ -1,7 +1,7 @@
 // The model versions. An admin can activate any of them, and train new ones.
 
 import { list } from "../api.js";
-import { gap, metricTitles } from "../catalogue.js";
+import { placeOfMetric, regret } from "../catalogue.js";
 import { meter } from "../charts/scale.js";
 import { fill, h } from "../dom.js";
 import { live } from "../live.js";
@@ -18,12 +18,16 @@ const COLUMNS = [
       h("small", {}, provenance(model)),
     ],
   },
-  { title: "Regret", number: true, cell: (model) => gap(model.held_out.mean_regret, model.metric) },
+  {
+    title: "Regret",
+    number: true,
+    cell: (model) => regret(model.held_out.mean_regret, model.metric),
+  },
   {
     title: "Single best",
     number: true,
     minor: true,
-    cell: (model) => gap(model.held_out.single_best_regret, model.metric),
+    cell: (model) => regret(model.held_out.single_best_regret, model.metric),
   },
   { title: "", minor: true, cell: (model) => meter(Math.max(0, model.held_out.gap_closed)) },
   {
@@ -38,7 +42,7 @@ function activeCard(models) {
   if (!models.length) {
     return empty("No model yet", h("p", { class: "muted" }, "Fill the meta-base, then retrain."));
   }
-  const place = (model) => 2 * Object.keys(metricTitles()).indexOf(model.metric) + !model.probe;
+  const place = (model) => 2 * placeOfMetric(model.metric) + !model.probe;
   return card(
     "Active",
     table(
@@ -46,8 +50,9 @@ function activeCard(models) {
       models.toSorted((a, b) => place(a) - place(b)),
     ),
     hint(
-      "Regret is how far the first choice is behind the best, on datasets that the model never saw; in points, where a score is a share. ",
-      "Single best is the regret of always choosing the same classifier, and the gap closed is the share of it that the model saves.",
+      "Regret is how far the first choice is behind the best, on datasets that the model never saw. ",
+      "It is in points where a score is a share, and for RMSE and MAE a share of the baseline’s error. ",
+      "Single best is the regret of always choosing the same candidate, and the gap closed is the share of it that the model saves.",
     ),
   );
 }

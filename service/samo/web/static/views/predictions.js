@@ -7,10 +7,11 @@ import { action, hint, table } from "../parts.js";
 import { isStale, newest } from "../visit.js";
 import { counted, percent, stem, whole } from "../words.js";
 import { warningList } from "./report.js";
+import { amountsOf } from "./target.js";
 
 const ROWS_SHOWN = 8;
 
-export function predictionsCard({ id }) {
+export function predictionsCard({ id, report }) {
   const path = `predictors/${id}/predictions`;
   const [status, results] = [h("div", { role: "status" }), h("div", { class: "stack" })];
   const nextSignal = newest();
@@ -23,7 +24,7 @@ export function predictionsCard({ id }) {
     try {
       const reply = await upload(path, { file }, { signal: nextSignal() });
       fill(status, h("b", {}, `${counted(reply.predictions.length, "row")} of ${file.name}`));
-      fill(results, glimpse(reply), saver(path, file));
+      fill(results, glimpse(reply, report), saver(path, file));
     } catch (error) {
       if (!isStale(error)) fill(status, problem(error));
     }
@@ -57,7 +58,7 @@ export function predictionsCard({ id }) {
   );
 }
 
-function glimpse({ predictions, probabilities, warnings }) {
+function classColumns({ predictions, probabilities }) {
   // The decision rule may prefer a class that is not the likeliest.
   const likeliest = (row) =>
     Object.entries(probabilities[row])
@@ -65,11 +66,25 @@ function glimpse({ predictions, probabilities, warnings }) {
       .slice(0, 3)
       .map(([label, chance]) => `${label} ${percent(chance)}`)
       .join(" · ");
+  return [
+    { title: "Prediction", cell: (row) => h("b", {}, String(predictions[row])) },
+    { title: "Probabilities", cell: likeliest },
+  ];
+}
+
+function amountColumns({ predictions, intervals }, write) {
+  return [
+    { title: "Prediction", number: true, cell: (row) => h("b", {}, write(predictions[row])) },
+    { title: "90% interval", number: true, cell: (row) => intervals[row].map(write).join(" to ") },
+  ];
+}
+
+function glimpse(reply, { dataset }) {
+  const { predictions, intervals, warnings } = reply;
   const rows = [...predictions.slice(0, ROWS_SHOWN).keys()];
   const columns = [
     { title: "Row", cell: (row) => whole(row + 1) },
-    { title: "Prediction", cell: (row) => h("b", {}, String(predictions[row])) },
-    { title: "Probabilities", cell: likeliest },
+    ...(intervals ? amountColumns(reply, amountsOf(dataset)) : classColumns(reply)),
   ];
   return [
     warningList(warnings),

@@ -47,7 +47,7 @@ export async function predictorView({ id }) {
   const summary = [
     `Predictor of ${dataset.target}`,
     counted(dataset.rows, "row"),
-    counted(dataset.classes, "class", "classes"),
+    dataset.task === "regression" ? "regression" : counted(dataset.classes, "class", "classes"),
     `trained for ${metricLabel(first)}`,
   ];
   return [
@@ -72,7 +72,7 @@ const trained = (predictor) =>
       report.estimate(predictor.report, report.scoreLabel(predictor)),
       predictionsCard(predictor),
       report.leaderboard(predictor.report, report.scoreLabel(predictor)),
-      report.confusion(predictor.report),
+      report.misses(predictor.report),
     ),
     h(
       "div",

@@ -1,10 +1,11 @@
 // The predictors that the user has trained.
 
 import { isUnfinished, list, remove } from "../api.js";
+import { scoreIn } from "../catalogue.js";
 import { fill, h } from "../dom.js";
 import { live } from "../live.js";
 import { action, empty, heading, hint, table, tag } from "../parts.js";
-import { counted, megabytes, moment, percent, score } from "../words.js";
+import { counted, megabytes, moment, percent } from "../words.js";
 import { scoreLabel } from "./report.js";
 import { TRACES } from "./training.js";
 
@@ -41,7 +42,7 @@ export async function predictorsView({ place }) {
 
   await predictors.refresh();
   return [
-    heading("Trained predictors", "Each was trained on one of your tables, and labels new rows."),
+    heading("Trained predictors", "Each was trained on one of your tables, and predicts new rows."),
     h("section", { class: "card" }, outlet, predictors.notice, results),
   ];
 }
@@ -49,7 +50,7 @@ export async function predictorsView({ place }) {
 function outcome(predictor) {
   const { status, progress, report } = predictor;
   if (status === "succeeded") {
-    return [score(report.estimate.score), h("small", {}, scoreLabel(predictor))];
+    return [scoreIn(report.metric)(report.estimate.score), h("small", {}, scoreLabel(predictor))];
   }
   if (status === "running") return tag(`training, ${percent(progress)}`, "accent");
   return tag(status, status === "failed" ? "caution" : "");

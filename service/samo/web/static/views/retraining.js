@@ -1,7 +1,7 @@
 // Starting a retrain, and what came of it.
 
 import { post } from "../api.js";
-import { metricTitles } from "../catalogue.js";
+import { metricsByTask } from "../catalogue.js";
 import { h } from "../dom.js";
 import { card, field, folded, pairs, select, tag } from "../parts.js";
 import { jobForm } from "./jobs.js";
@@ -38,7 +38,7 @@ export const retrainingCard = (onNews) =>
         report,
         onNews,
       },
-      field("Metric", select("metrics", { ...metricTitles(), "": "All" })),
+      field("Metric", select("metrics", { ...metricsByTask(), "": "All" })),
       field("Probe", select("probe", { true: "With", false: "Without", "": "Both" })),
       folded(
         "Search",

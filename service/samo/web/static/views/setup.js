@@ -1,14 +1,23 @@
-// Between the file and its ranking: the target, the metric, and how to read the columns.
+// Between the file and its ranking: the target, the task, the metric, and how to read the columns.
 
 import { upload } from "../api.js";
-import { metric, metricTitles } from "../catalogue.js";
+import { TASKS, metric, metricTitles } from "../catalogue.js";
 import { fill, h } from "../dom.js";
 import { draftBehind, recommend } from "../draft.js";
 import { LABELS, fieldsIn, problem } from "../messages.js";
 import { action, attempt, empty, field, folded, heading, hint, options, select } from "../parts.js";
 import { isStale, newest } from "../visit.js";
 import { counted } from "../words.js";
-import { columnOptions, columnTable, fieldsOf, targetOptions } from "./columns.js";
+import {
+  FOR_CLASSES,
+  chooseFor,
+  columnAt,
+  columnOptions,
+  columnTable,
+  fieldsOf,
+  targetOptions,
+  taskOf,
+} from "./columns.js";
 import { TRAIN, training } from "./training.js";
 
 const READING = ["header", "sheet", "encoding", "decimal", "day_first"];
@@ -18,33 +27,41 @@ const GROUPS = {
   all: "All in one ranking",
   paper: "Only the paper’s nine",
 };
+const RANK = { classification: "Rank the classifiers", regression: "Rank the regressors" };
+const TASK_HINTS = {
+  classification: "Each value of the target is a class. For amounts, choose regression.",
+  regression: "The target is an amount. If its numbers are codes, choose classification.",
+};
 const COLUMNS_HINT =
   "Only ticked columns are used. Those that look like identifiers start unticked. " +
-  "Read numbers as categories if they are codes, in a target too.";
+  "Read numbers as categories if they are codes.";
 
 export async function setupView({ parameters, place }) {
   place.draft ??= draftBehind(parameters.get("from"));
   if (!place.draft) return location.replace("#/");
-  const setup = new Setup(place.draft, "Rank the classifiers", recommend);
+  const setup = new Setup(place.draft, RANK, recommend);
   const { controls, start } = training();
   setup.offer(TRAIN, (_, fields) => start(fields), controls);
   await setup.open(parameters.get("option"));
   return setup.elements();
 }
 
-/** Edits a draft. Its button, named `verb`, calls `send(draft, fields)`. */
+/** Edits a draft. Its button, named by `verbs` for each task, calls `send(draft, fields)`. */
 export class Setup {
   #draft;
   #sends = new Map();
   #nextSignal = newest();
   #summary = h("span");
   #columns = h("section", { class: "card", tabindex: -1, "aria-label": "Columns" });
+  #verbs;
+  #taskHint = hint();
   #metricHint = hint();
   #labels = h("datalist", { id: "labels" });
   #outlet = h("div");
   #form;
 
-  constructor(draft, verb, send) {
+  constructor(draft, verbs, send) {
+    this.#verbs = verbs;
     this.#draft = draft;
     const choice = (name, choices, ...notes) =>
       field(LABELS[name], select(name, choices, draft.fields[name]), ...notes);
@@ -62,8 +79,9 @@ export class Setup {
         onchange: (event) => this.#changed(event.target),
       },
       typed("sheet"),
-      choice("target", {}, hint("The column with the classes to predict.")),
-      choice("metric", metricTitles({ synonyms: true }), this.#metricHint),
+      choice("target", {}, hint("The column to predict.")),
+      choice("task", TASKS, this.#taskHint),
+      choice("metric", {}, this.#metricHint),
       choice("candidates", GROUPS),
       folded(
         "How to read the file",
@@ -92,7 +110,7 @@ export class Setup {
       ),
       this.#outlet,
     );
-    this.offer(verb, send);
+    this.offer(verbs.classification, send);
     this.#controls.target.required = true;
     this.#controls.positive.setAttribute("list", this.#labels.id);
   }
@@ -181,7 +199,8 @@ export class Setup {
     fill(target, targetOptions(preview, fields.target));
     fill(group, none(), columnOptions(columns, fields.group));
     fill(time, none(), columnOptions(ordered, fields.time));
-    this.#takeFields();
+    fields.target = target.value;
+    this.#showTask();
     this.#showColumns();
     const unclear = columns.find((column) => !column.kind);
     if (unclear) this.#refuse(new Error(unclear.reason));
@@ -203,6 +222,21 @@ export class Setup {
     fill(place, place.firstChild, list);
   }
 
+  /** The task follows the target, and the metrics and the other controls follow the task. */
+  #showTask() {
+    const task = taskOf(this.#draft);
+    const metrics = Object.entries(metricTitles(task, { synonyms: true }));
+    const [rank] = this.#sends.keys();
+    this.#controls.task.value = task;
+    fill(this.#taskHint, TASK_HINTS[task]);
+    fill(this.#controls.metric, options(metrics, this.#draft.fields.metric));
+    fill(rank, this.#verbs[task]);
+    for (const name of FOR_CLASSES) {
+      this.#controls[name].closest(".field").hidden = task === "regression";
+    }
+    this.#takeFields();
+  }
+
   #takeFields() {
     Object.assign(this.#draft.fields, Object.fromEntries(new FormData(this.#form)));
     fill(this.#metricHint, metric(this.#draft.fields.metric).description);
@@ -210,7 +244,7 @@ export class Setup {
 
   #showColumns() {
     const { preview, fields } = this.#draft;
-    const examples = preview.columns.find((column) => column.key === fields.target)?.examples ?? [];
+    const examples = columnAt(preview, fields.target)?.examples ?? [];
     fill(
       this.#labels,
       examples.map((value) => h("option", { value })),
@@ -223,11 +257,14 @@ export class Setup {
     for (const note of this.#form.querySelectorAll(".problem")) note.remove();
   }
 
-  #changed({ name }) {
+  #changed({ name, value }) {
+    const { fields, preview } = this.#draft;
     this.#clearProblems();
     this.#takeFields();
+    if (name === "task") chooseFor(this.#draft, fields.target, { task: value });
     if (READING.includes(name)) this.#read();
-    else if (this.#draft.preview && ["target", "group", "time"].includes(name)) this.#showColumns();
+    if (preview && ["target", "task"].includes(name)) this.#showTask();
+    if (preview && ["target", "group", "time"].includes(name)) this.#showColumns();
   }
 
   #submitted(event) {

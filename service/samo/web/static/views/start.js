@@ -8,7 +8,7 @@ import { action, hint } from "../parts.js";
 const STEPS = [
   [
     "Rank",
-    "samo measures 150 properties of your table, tries a few quick models, and ranks classifiers by what won on tables like it.",
+    "samo measures 150 properties of your table, tries a few quick models, and ranks the candidates by what won on tables like it.",
   ],
   [
     "Verify",
@@ -34,8 +34,12 @@ export function startView() {
   return h(
     "div",
     { class: "start" },
-    h("h1", {}, "Which classifier suits your table?"),
-    h("p", { class: "lead" }, "Classifiers ranked in a moment, each with the score to expect."),
+    h("h1", {}, "Which algorithm suits your table?"),
+    h(
+      "p",
+      { class: "lead" },
+      "Classifiers or regressors ranked in a moment, each with the score to expect.",
+    ),
     h(
       "div",
       { class: "drop" },

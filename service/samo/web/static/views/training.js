@@ -50,21 +50,20 @@ export function training() {
 }
 
 /** Without the `draft` behind the answer, the file must be chosen and set up again. */
-export function trainingCard(answer, draft) {
+export function trainingCard({ task, metric, dataset }, draft) {
   const outlet = h("div");
   const { controls, start } = training();
   const picker = h("input", {
     type: "file",
     hidden: true,
-    onchange: () =>
-      choose(picker.files[0], { target: answer.dataset.target, metric: answer.metric }),
+    onchange: () => choose(picker.files[0], { target: dataset.target, task, metric }),
   });
   return card(
     "Predict new rows",
     h(
       "p",
       { class: "muted" },
-      "Trains the most promising classifiers on your table, and blends them into one predictor. ",
+      "Trains the most promising candidates on your table, and blends them into one predictor. ",
       TRACES,
     ),
     draft && controls,

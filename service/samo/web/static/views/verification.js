@@ -1,13 +1,13 @@
 // Measuring the candidates on the user's rows: starting it, watching it, and its outcome.
 
 import { get, isUnfinished, remove, upload } from "../api.js";
-import { candidate, metricLabel, reference } from "../catalogue.js";
+import { candidate, isLoss, metricLabel, reference, scoreIn } from "../catalogue.js";
 import { intervalChart } from "../charts/intervals.js";
 import { fill, h } from "../dom.js";
 import { live } from "../live.js";
 import { LABELS, problem, verdict } from "../messages.js";
 import { action, attempt, field, folded, hint, progress, select, tag } from "../parts.js";
-import { NOTHING, counted, duration, score, whole } from "../words.js";
+import { NOTHING, counted, duration, whole } from "../words.js";
 
 const BUDGETS = { 10: "10 seconds", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes" };
 const METHODS = { false: "Drop those that fall behind", true: "Measure all in full" };
@@ -34,7 +34,7 @@ const offer = (file) => [
   h(
     "p",
     { class: "muted" },
-    "Cross-validates the classifiers in the predicted order, beside simple references. ",
+    "Cross-validates the candidates in the predicted order, beside simple references. ",
     !file && "samo keeps no rows, so choose the file again.",
   ),
 ];
@@ -74,7 +74,9 @@ function race(answer, first, form) {
 
   function show({ verification, job }) {
     // A screen reader would repeat an unchanged status at every poll.
-    if (verification.verdict !== current.verdict) fill(summary, verdict(verification.verdict));
+    if (verification.verdict !== current.verdict) {
+      fill(summary, verdict(verification.verdict, answer.task));
+    }
     current = verification;
     const running = isUnfinished(verification);
     if (!running && watching.contains(document.activeElement)) {
@@ -121,7 +123,7 @@ function standings({ results, beyond, references, scheme }, answer) {
   const lines = (rows, describe, role) =>
     rows.map((row) => ({
       ...row,
-      title: describe(row.algorithm).title,
+      title: describe(row.algorithm, answer.task).title,
       leading: row.tied && row.rank,
       note: [role, noteOn(row)].filter(Boolean).join(", "),
     }));
@@ -131,20 +133,23 @@ function standings({ results, beyond, references, scheme }, answer) {
     ...lines(references, reference, "for reference"),
   ];
   const foreseen = new Map(answer.ranking.map((row) => [row.algorithm, `#${row.rank}`]));
+  const score = scoreIn(answer.metric);
+  const columns = [
+    { title: `Measured ${metricLabel(answer)}`, cell: (row) => score(row.score) },
+    {
+      title: "Predicted rank",
+      cell: (row) => (row.rank && foreseen.get(row.algorithm)) ?? NOTHING,
+    },
+    { title: "Measured fit time", minor: true, cell: (row) => duration(row.seconds) },
+  ];
   return [
-    intervalChart("measured", rows, [
-      { title: `Measured ${metricLabel(answer)}`, cell: (row) => score(row.score) },
-      {
-        title: "Predicted rank",
-        cell: (row) => (row.rank && foreseen.get(row.algorithm)) ?? NOTHING,
-      },
-      { title: "Measured fit time", minor: true, cell: (row) => duration(row.seconds) },
-    ]),
+    intervalChart("measured", rows, columns, { metric: answer.metric }),
     scheme &&
       hint(
+        isLoss(answer.metric) && "Lower is better. ",
         `Whiskers are 95% intervals, on ${FOLDS[scheme]} folds. `,
         "In colour are the winner and those not shown to be worse, which after a fold or two may ",
-        "still be far behind. A classifier that stopped early keeps the score that it had then.",
+        "still be far behind. A candidate that stopped early keeps the score that it had then.",
       ),
   ];
 }

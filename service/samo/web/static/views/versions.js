@@ -1,7 +1,7 @@
 // What the list of models, one model's view and a retrain all say of a version.
 
 import { post } from "../api.js";
-import { gap, metric } from "../catalogue.js";
+import { metric, regret } from "../catalogue.js";
 import { action, tag } from "../parts.js";
 import { moment } from "../words.js";
 
@@ -9,9 +9,9 @@ export const titleOf = (model) =>
   `${metric(model.metric).title}, ${model.probe ? "with" : "without"} the probe`;
 
 /** Why a retrain promoted a version, or set it aside. */
-export function grounds({ metric: name, reason, regret, previous_regret: previous }) {
-  const rival = previous == null ? "" : `, against ${gap(previous, name)}`;
-  return `${reason} Regret ${gap(regret, name)}${rival}.`;
+export function grounds({ metric: name, reason, regret: own, previous_regret: previous }) {
+  const rival = previous == null ? "" : `, against ${regret(previous, name)}`;
+  return `${reason} Regret ${regret(own, name)}${rival}.`;
 }
 
 export function provenance({ shipped, training, recipe, created_at: stored }) {
