@@ -39,8 +39,9 @@ def api(address):
         yield api
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """While it is open, Playwright's event loop runs in the thread of any test that follows."""
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with launched(os.environ.get("TEST_BROWSER", "chromium")) as browser:
         yield browser

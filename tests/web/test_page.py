@@ -172,7 +172,7 @@ def test_candidates_beyond_the_nine_and_a_loss_are_shown_as_they_are(page, api):
         re.compile("XGBoost.*1.750.*12 s30 ms")
     )
     expect(page.locator("[data-algorithm=retired]")).to_contain_text("Retired")
-    expect(page.get_by_text("Lower is better")).to_contain_text("was 0.020 behind")
+    expect(page.get_by_text("Lower is better")).to_contain_text("the best by 0.020 on")
 
 
 def test_messages_name_controls_and_leave_the_users_names_alone(page):
@@ -194,17 +194,16 @@ def test_messages_name_controls_and_leave_the_users_names_alone(page):
 
 
 def test_a_refused_target_is_explained_at_its_control(page):
-    choose(page, make_csv())
+    choose(page, rows_of("x,same,target", lambda n: f"{n / 7},a,{'pq'[n % 2]}"))
     target, task = page.get_by_label("Target", exact=True), page.get_by_label("Task")
     expect(target).to_have_value("target")
     task.select_option("regression")
     press(page, "Rank the regressors")
     expect(page.get_by_role("alert")).to_contain_text("set Task to classification")
     expect(task).to_be_focused()
-    target.select_option("height")
-    task.select_option("classification")
+    target.select_option("same")
     press(page, "Rank the classifiers")
-    expect(page.get_by_role("alert")).to_contain_text("target 'height'")
+    expect(page.get_by_role("alert")).to_contain_text("only one class")
     expect(target).to_be_focused()
 
 

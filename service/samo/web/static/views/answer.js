@@ -126,7 +126,7 @@ function prediction(answer) {
       "A band holds the measured score 9 times in 10; the leaders are in colour. ",
       `On ${counted(model.held_out.datasets, "dataset")} that it had not seen, `,
       h("a", { href: `#/models/${model.id}` }, "this model"),
-      `’s first choice was ${regretInWords(model.held_out.mean_regret, metric)} behind the best on average.`,
+      `’s first choice trailed the best by ${regretInWords(model.held_out.mean_regret, metric)} on average.`,
     ),
   );
 }
@@ -219,4 +219,6 @@ const influences = ({ influences: moved, task }) =>
         meter(effect / moved[0].effect),
       ]),
     ),
+    task === "regression" &&
+      hint("Where these speak of classes or accuracy, the target was cut into quantiles."),
   );

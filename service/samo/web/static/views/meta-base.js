@@ -48,7 +48,7 @@ export async function metaBaseView({ parameters }) {
   return [
     heading(
       "Meta-base",
-      "The datasets that samo learns from, for each task. Its candidates were cross-validated on each.",
+      "The datasets that samo learns from. The candidates of its task were cross-validated on each.",
       field("Metric", choice),
     ),
     h("div", { class: "stack" }, overview.notice, content, addingCard(overview.refresh)),

@@ -19,11 +19,11 @@ export function targetCard({ id, task, dataset }, inHand) {
   );
 }
 
-/** Writes values of the target finely enough for its bulk, however far its outliers lie. */
+/** Writes values of the target to a hundredth of its spread, or finer if most are small. */
 export const amountsOf =
   ({ target_summary: { median, absolute_deviation: deviation } }) =>
   (value) => {
-    const step = Math.min(deviation, Math.abs(median) || deviation) / 100;
+    const step = Math.min(deviation, Math.max(Math.abs(median), deviation / 10)) / 100;
     return numerals(Math.max(Math.abs(value), step), step)(value);
   };
 
