@@ -38,7 +38,7 @@ REGRESSORS = (
     _plain(
         "lr",
         Spec("sklearn.linear_model.LinearRegression"),
-        {"regularised_linear": 1},
+        {},
         "linear regression",
     ),
     _modern(

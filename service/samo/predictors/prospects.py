@@ -46,7 +46,7 @@ _REGRESSORS = {
     "spline_linear": _Record(0.2, 0.05),
     "regularised_linear": _Record(0.15, 0.04),
     "text_linear": _Record(0.03, 0.05),
-    "lr": _Record(0.03, 0.1),
+    "lr": _Record(0.2, 0.1),
 }
 _FOR_MEDIANS = {"median_network": _Record(2.0, 1.0), "lightgbm_median": _Record(2.0, 0.9)}
 _ON_TEXT = {"text_linear": _Record(0.6, 1.2)}

@@ -137,7 +137,7 @@ class AmountGoal(Goal):
             f"interval that holds the true value {COVERAGE:.0%} of the time.",
             "scatter": Scatter(
                 actual=truth.target[shown].tolist(),
-                predicted=[float(f"{each:.7g}") for each in predicted[shown]],
+                predicted=predicted[shown].tolist(),
             ),
         }
 

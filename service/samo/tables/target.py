@@ -54,10 +54,10 @@ def choose_task(
     """With the reason."""
     if categorical and asked == "regression":
         raise InputError("Regression predicts a number. Leave the target out of `categorical`.")
-    if asked or categorical:
-        return asked or "classification", "That was asked for."
-    if is_continuous(cells, decimal or "."):
+    if not categorical and asked != "classification" and is_continuous(cells, decimal or "."):
         return "regression", "The target is a number with many different values."
+    if asked or categorical:
+        return asked or "classification", "That was asked for, by name or by the metric."
     if _is_numeric(cells) and len(cells.unique()) > 2:
         return "classification", (
             "The target has few different numbers, which were taken as classes. If they are "

@@ -111,7 +111,7 @@ ROSTERS: dict[TaskName, Roster] = {
             "probe": (
                 ("embedding_network", "median_network"),
                 ("lightgbm", "lightgbm_median", "extra_trees"),
-                ("laplace_kernel", "spline_linear"),
+                ("laplace_kernel", "spline_linear", "lr"),
                 ("matern_kernel", "regularised_linear", "chance"),
             )
         },
