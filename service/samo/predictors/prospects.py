@@ -53,7 +53,8 @@ _ON_TEXT = {"text_linear": _Record(0.6, 1.2)}
 _OF_THE_NINE = _Record(0.02, 2.0)
 _OF_A_USER = _Record(1.0, 2.0)
 
-_NOTICEABLE = 0.1
+_BENEFIT_OF_DOUBT = 0.03
+_NOTICEABLE = 0.25
 """A candidate whose loss is expected to be this share above the best's is 1/e as close to it."""
 _LEAST_LOSS = 0.01
 _OVERHEAD_SECONDS = 0.005
@@ -84,14 +85,12 @@ def prospects_of(
     }
     ranked = {each.algorithm: each for each in ranking if each.algorithm in records}
     closeness = _closeness(list(ranked.values()), metric, unit)
-    # To lead among a few weak candidates says little.
-    reach = sum(records[name].promise for name in ranked) / sum(r.promise for r in records.values())
 
     def prospect(candidate: Candidate) -> Prospect:
         name, usual = candidate.name, records[candidate.name].promise
         promise = usual
         if name in ranked:
-            promise = 0.7 * usual + (0.6 * usual + 0.2 * reach) * closeness[name]
+            promise = math.sqrt(usual) * (closeness[name] + _BENEFIT_OF_DOUBT)
         seconds = _seconds(candidate, ranked.get(name), records[name], shape)
         return Prospect(name, candidate.family, promise, seconds)
 
