@@ -11,10 +11,10 @@ import pytest
 
 from samo import bundled
 from samo.catalogue.paper import PAPER
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUE, CATALOGUES
 from samo.metabase.entries import snapshot_of
 from samo.metabase.folder import read_folder, write_folder
-from samo.tasks.metrics import METRICS
+from samo.tasks.metrics import MEASURED, METRICS
 from tests.waiting import eventually
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "churn.csv"
@@ -39,16 +39,20 @@ def server(tmp_path, monkeypatch):
             process.terminate()
 
 
-def test_nearly_all_of_the_meta_base_is_measured_by_todays_code(shipped):
-    known = snapshot_of(shipped.entries).datasets
-    assert len(known) >= 420
-    assert sum(len(each.scores["accuracy"]) for each in known) >= 0.97 * len(CATALOGUE) * len(known)
+@pytest.mark.parametrize(("task", "datasets"), [("classification", 420), ("regression", 160)])
+def test_nearly_all_of_the_meta_base_is_measured_by_todays_code(shipped, task, datasets):
+    known = snapshot_of(shipped.entries, task=task).datasets
+    assert len(known) >= datasets
+    for metric in MEASURED[task]:
+        scores = sum(len(each.scores[metric]) for each in known)
+        assert scores >= 0.97 * len(CATALOGUES[task]) * len(known)
 
 
 def test_every_metric_has_both_models_trained_on_the_shipped_tables(shipped):
     slots = {(model.plan.metric, model.plan.probe) for model in shipped.models}
     assert slots == set(product(METRICS, (True, False)))
-    assert {model.snapshot_id for model in shipped.models} == {snapshot_of(shipped.entries).id}
+    snapshots = {task: snapshot_of(shipped.entries, task=task).id for task in CATALOGUES}
+    assert {(m.plan.task, m.snapshot_id) for m in shipped.models} == set(snapshots.items())
 
 
 def test_the_folder_is_exactly_an_export_in_files_of_modest_size(shipped, tmp_path):

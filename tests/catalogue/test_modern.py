@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 
 from samo.catalogue.modern import MODERN
 from samo.catalogue.network import _forward, _Weights
-from samo.catalogue.rows import Rows
+from samo.catalogue.rows import ClassRows
 from samo.tables.inputs import Inputs
 
 each_candidate = pytest.mark.parametrize("candidate", MODERN, ids=lambda each: each.name)
@@ -118,7 +118,8 @@ def test_survives_skops(candidate):
 
 def test_the_networks_gradient_is_the_slope_of_its_loss():
     random, sizes = np.random.default_rng(0), [3, 4, 4, 2]
-    rows = Rows(random.normal(size=(8, 3)).astype("f4"), np.arange(8) % 2, np.linspace(0, 2, 8), 2)
+    cells = random.normal(size=(8, 3)).astype("f4")
+    rows = ClassRows(cells, np.arange(8) % 2, np.linspace(0, 2, 8), 2)
     weights, slopes = _Weights(sizes), _Weights(sizes)
     weights.all[:] = random.normal(0, 0.6, len(weights.all))
     weights.differentiate(rows, [np.ones((8, 4), "f4")] * 2, slopes)

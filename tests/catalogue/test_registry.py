@@ -72,7 +72,7 @@ def test_changing_a_candidate_outdates_only_its_own_scores(with_ridge):
 def test_names_groups_and_own_estimators_are_chosen_together():
     names = [each.name for each in chosen(["RF, paper", ("mine", RidgeClassifier(alpha=2))])]
     assert (names[0], names[-1], len(names)) == ("rf", "mine", 10)
-    assert Question(candidates="all").candidates == tuple(CATALOGUE)
+    assert Question(candidates="all").names_for("classification") == tuple(CATALOGUE)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ def test_embrace_fusion_does_without_a_missing_group():
 def test_the_search_may_seat_networks_and_a_stored_choice_refits_alike(monkeypatch):
     monkeypatch.setattr("samo.ensemble.problem.INNER_FOLDS", 2)
     blueprint = search(GROUPED, SearchSettings(recipe="fusion", ants=5, iterations=3))
-    assert blueprint.pool[:-3] == RECIPES["default"].pool(0)
+    usual = RECIPES["default"].pool(0)
+    assert blueprint.pool[: len(usual)] == usual
     assert any(any(point.weights[-3:]) for point in blueprint.front if point.chosen)
     stored = Selection.model_validate_json(blueprint.model_dump_json())
     first, second = (Selector(GROUPED, each).merits(UNSEEN.cases) for each in (blueprint, stored))

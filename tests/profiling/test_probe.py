@@ -103,5 +103,8 @@ def test_the_text_scout_reads_words_and_sits_out_a_table_without_any():
 def test_luck_on_noise_is_no_signal_and_calibrates_to_chance(rows, share):
     rng = np.random.default_rng(rows)
     values = run_probe(table_of(rng.normal(size=(rows, 5)), rng.random(rows) < share))
-    assert signal([values]) < 3 < 10 < signal([run_probe(crossed(), ("knn", "chance"))])
+    on_noise, on_signal = signal(
+        [values, run_probe(crossed(), ("knn", "chance"))], "classification"
+    )
+    assert on_noise < 3 < 10 < on_signal
     assert values[tuned_name("id3", "log_loss")] < 1.1 * values[score_name("chance", "log_loss")]
