@@ -12,11 +12,9 @@ import httpx
 import pytest
 
 from samo.app.service import Service
-from samo.metabase.folder import Metabase, write_folder
-from samo.metabase.ranker import Plan
-from samo.ranking.training import train_ranker
+from samo.metabase.folder import write_folder
 from samo.settings import Settings
-from tests.synthetic import TINY_SEARCH
+from tests.synthetic import make_metabase
 from tests.web.browsing import serving
 
 ROOT = Path(__file__).parents[1]
@@ -26,11 +24,10 @@ PYTHON_PAGE = (ROOT / "docs/python.md").read_text()
 
 
 @pytest.fixture(scope="module")
-def metabase(trained, tmp_path_factory):
-    [snapshot] = trained.snapshots.values()
-    models = [*trained.models, train_ranker(snapshot, Plan(metric="roc_auc", **TINY_SEARCH))]
+def metabase(tmp_path_factory):
+    metrics = ("accuracy", "f1", "roc_auc", "rmse", "mae")
     folder = tmp_path_factory.mktemp("metabase")
-    write_folder(folder, Metabase(trained.entries, models, trained.snapshots))
+    write_folder(folder, make_metabase(*((metric, True) for metric in metrics)))
     return folder
 
 
@@ -85,13 +82,16 @@ def test_the_readmes_three_doors_give_one_ranking():
 def test_the_tutorials_commands_end_in_a_saved_pipeline():
     printed = shell("".join(blocks(TUTORIAL, "sh")))
     assert "Measured best" in printed
-    assert float(printed.rpartition("roc_auc: ")[2]) > 0.7
+    assert float(re.search(r"^roc_auc: (.+)", printed, re.MULTILINE)[1]) > 0.7
     assert Path("churn.joblib").is_file()
     assert len(Path("predictions.csv").read_text().splitlines()) == 801
+    assert Path("priced.csv").read_text().startswith("prediction,lower,upper\n")
 
 
 def test_the_tutorials_code_fits_a_model():
-    assert set(python(TUTORIAL)["model"].classes_) == {"no", "yes"}
+    names = python(TUTORIAL)
+    assert set(names["model"].classes_) == {"no", "yes"}
+    assert names["pricer"].report_.estimate.score < names["pricer"].report_.estimate.baseline / 2
 
 
 def test_the_python_page_runs():
