@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 
 from samo.app.exploring import survey
-from samo.catalogue.registry import CATALOGUE
+from samo.catalogue.registry import CATALOGUES
 from tests.api.calls import detail_of, post_table
 
 
@@ -22,8 +22,9 @@ def test_columns_are_listed_before_there_is_a_target(client):
     columns = {column["name"]: column for column in preview["columns"]}
     assert (preview["rows"], preview["target"], len(columns)) == (800, None, 11)
     assert (columns["customer_id"]["kind"], columns["customer_id"]["used"]) == ("identifier", False)
-    assert columns["churned"]["could_be_target"]
-    assert not columns["monthly_fee"]["could_be_target"]
+    tasks = [columns[name]["task"] for name in ("churned", "monthly_fee", "customer_id")]
+    assert tasks == ["classification", "regression", None]
+    assert all(column["could_be_target"] == bool(column["task"]) for column in columns.values())
     assert columns["churned"]["examples"] == ["yes", "no"]
 
 
@@ -73,7 +74,7 @@ def test_scores_that_differ_by_a_rounding_error_share_the_win(service, monkeypat
     snapshot = service.snapshot()
     scores = snapshot.datasets[0].scores["accuracy"]
     scores.update(dict.fromkeys(scores, 0.1), rf=0.3, nb=0.1 + 0.2)
-    monkeypatch.setattr(service, "snapshot", lambda: snapshot)
+    monkeypatch.setattr(service, "snapshot", lambda _: snapshot)
     assert survey(service, "accuracy").datasets[0].winners == ["rf", "nb"]
 
 
@@ -81,6 +82,7 @@ def test_the_catalogue_has_words_for_every_name(client):
     catalogue = client.get("/v1/catalogue").json()
     candidates = {each["name"]: each for each in catalogue["candidates"]}
     metrics = {each["name"]: each for each in catalogue["metrics"]}
-    assert candidates.keys() == CATALOGUE.keys()
+    listed = [(each["task"], each["name"]) for each in catalogue["candidates"]]
+    assert listed == [(task, name) for task, names in CATALOGUES.items() for name in names]
     assert (candidates["rf"]["title"], metrics["f1"]["title"]) == ("random forest", "macro F1")
     assert metrics["balanced_accuracy"]["same_as"] == "recall"

@@ -128,7 +128,7 @@ def test_an_admin_adds_and_removes_a_dataset(client, served):
     detail_of(add(make_csv(7), headers={}), 401)
     detail_of(add(b"x" * 200_000), 413)
     job = ended(client, add(make_csv(7), name="a/b", family="ours").json()["id"])
-    assert (job["status"], len(job["result"]["computed"])) == ("succeeded", 2 + len(CATALOGUE))
+    assert (job["status"], len(job["result"]["computed"])) == ("succeeded", 3 + len(CATALOGUE))
     assert [d.family for d in served.snapshot().datasets if d.name == "a/b"] == ["ours"]
 
     header, *rows = make_csv(7).splitlines()

@@ -10,7 +10,7 @@ from samo.app.service import Service
 from samo.catalogue.registry import CATALOGUE
 from samo.errors import InputError
 from samo.evaluation import validation
-from samo.metabase.entries import Entry, Measurement, Score
+from samo.metabase.entries import KINDS, Entry, Measurement, Score
 from samo.settings import Settings
 from samo.store import datasets
 from tests.synthetic import make_csv, make_result
@@ -57,7 +57,7 @@ def test_a_folder_is_benchmarked_past_its_bad_files(add, database, tmp_path, mon
 
     assert broken.error
     assert "has the same name" in twin.error
-    assert sorted(one.computed) == sorted(["features", "probe", *CATALOGUE])
+    assert sorted(one.computed) == sorted([*KINDS, *CATALOGUE])
     (entry,) = stored(database).values()
     assert (entry.info.family, entry.info.origin, entry.info.rows) == ("ones", "lab", 80)
     assert entry.known().features["nr_inst"] == 80
@@ -76,7 +76,7 @@ def test_an_interrupted_run_resumes_where_it_stopped(add, database):
     entry = stored(database)["one"]
     done = [*entry.measurements, *entry.scores]
     assert 0 < len(done) < 11
-    assert sorted([*done, *add()[0].computed]) == sorted(["features", "probe", *CATALOGUE])
+    assert sorted([*done, *add()[0].computed]) == sorted([*KINDS, *CATALOGUE])
     assert add()[0].computed == []
 
 
@@ -102,7 +102,7 @@ def test_another_table_takes_a_name_only_when_told_to(add, database, tmp_path):
     (tmp_path / "one.csv").write_bytes(make_csv(rows=60))
     assert "--replace" in add()[0].error
     assert stored(database)["one"].info.rows == 80
-    assert len(add(replace=True)[0].computed) == 2 + len(CATALOGUE)
+    assert len(add(replace=True)[0].computed) == 3 + len(CATALOGUE)
     assert stored(database)["one"].info.rows == 60
 
 

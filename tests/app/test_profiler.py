@@ -24,7 +24,7 @@ def tasks_for():
         def tasks_for(content, kinds=("features", "probe"), key_id=None, **options):
             pool.submitted.clear()
             profile = profiler.profile(
-                io.BytesIO(content), "t.csv", ReadOptions(**options), lambda _: kinds, key_id
+                io.BytesIO(content), "t.csv", ReadOptions(**options), lambda *_: kinds, key_id
             )
             assert set(profile.values) == set(kinds)
             return pool.submitted

@@ -93,7 +93,7 @@ def test_with_no_model_the_remedy_is_named(monkeypatch, tmp_path):
 
 def test_a_dataset_is_added_learnt_from_exported_and_removed():
     (outcome,) = samo_json("metabase", "add", "table.csv", "--family", "mine")
-    assert (len(outcome["computed"]), outcome["unscored"]) == (2 + len(CATALOGUE), {})
+    assert (len(outcome["computed"]), outcome["unscored"]) == (3 + len(CATALOGUE), {})
     added = samo_json("metabase", "list")["items"][-1]
     assert (added["name"], added["family"], len(added["scores"])) == (
         "table",

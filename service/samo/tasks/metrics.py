@@ -1,13 +1,17 @@
 """The metrics as data. Light to import, so that every door can check a name."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
 from samo.errors import InputError
-from samo.tables.options import TaskName
-from samo.tables.report import TargetSummary
 from samo.tables.wording import quoted
+
+if TYPE_CHECKING:
+    from samo.tables.options import TaskName
+    from samo.tables.report import TargetSummary
 
 ClassMetric = Literal[
     "accuracy", "precision", "recall", "f1", "roc_auc", "log_loss", "average_precision"
