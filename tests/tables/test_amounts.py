@@ -47,6 +47,26 @@ def test_amounts_are_read_as_in_any_column(read, spell, separator):
     assert read(frame, separator=separator).dataset.amounts.tolist() == PRICES.price.tolist()
 
 
+THOUSANDS = 1001 + 37 * np.arange(60)
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+@pytest.mark.parametrize("lowest", [0, 500])
+def test_a_comma_in_dollars_marks_the_thousands(read, separator, lowest):
+    amounts = THOUSANDS - lowest
+    frame = PRICES[["town"]].assign(price=[f"${amount:,}" for amount in amounts])
+    assert read(frame, separator=separator).dataset.amounts.tolist() == amounts.tolist()
+
+
+@pytest.mark.parametrize(("thousands", "decimal"), [",.", ".,"])
+def test_the_scale_of_the_target_is_never_guessed(read, thousands, decimal):
+    frame = PRICES[["town"]].assign(price=[f"{n:,} €".replace(",", thousands) for n in THOUSANDS])
+    with pytest.raises(InputError, match="could have a decimal mark or a thousands mark"):
+        read(frame, separator=";")
+    amounts = read(frame, separator=";", decimal=decimal).dataset.amounts
+    assert amounts.tolist() == THOUSANDS.tolist()
+
+
 def test_task_settles_a_doubt_either_way(read):
     stars = PRICES.assign(price=np.arange(60) % 5 + 1)
     assert read(stars).report.classes == 5

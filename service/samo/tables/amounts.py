@@ -6,8 +6,8 @@ import pyarrow as pa
 from samo.arrays import Floats, Ints
 from samo.errors import InputError
 from samo.tables.cells.levels import Levels
-from samo.tables.cells.numbers import MISSING
-from samo.tables.cells.values import Format, Numbers, interpret
+from samo.tables.cells.numbers import MISSING, check_scale
+from samo.tables.cells.values import Format, Numbers, interpret, is_untyped
 from samo.tables.report import TargetSummary
 from samo.tables.wording import counted, listed, quoted
 
@@ -23,6 +23,8 @@ def read_amounts(name: str, cells: pa.ChunkedArray, decimal: str | None) -> tupl
     subject = f"The target {quoted(name)}"
     try:
         numbers = interpret(cells, decimal, day_first=True)
+        if not decimal and is_untyped(cells):
+            check_scale(cells.unique())
     except InputError as error:
         raise InputError(f"In the target {quoted(name)}, {error}") from error
     if not isinstance(numbers, Numbers):

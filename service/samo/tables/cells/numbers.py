@@ -39,6 +39,7 @@ _PARTS = (
 _ACCOUNTING_ZERO = rf"^(?:\p{{Sc}} *{_MINUS}|{_MINUS} *\p{{Sc}})$"
 _MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
+_DOLLARS_OR_POUNDS = r"^\W*[$£] ?\d{1,3},\d{3}"
 _GROUPS = r"[1-9]\d{{0,2}}(?:[{0}'\x{{2019}} ]\d{{2,3}})*[{0}'\x{{2019}} ]\d{{3}}"
 _WELL_FORMED = {
     mark: rf"^(?:\d*|{_GROUPS.format(other)})(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?$"
@@ -117,9 +118,7 @@ class NumberFormat:
         if (numbers := plain_numbers(text, decimal)) is not None:
             return cls(decimal or "."), numbers
         parts = _Parts.of(text)
-        marked = parts.digits.filter(pc.match_substring_regex(parts.digits, "[.,]"))
-        sample = marked[:: len(marked) // 500 + 1].to_pylist()
-        mark = decimal_mark(sample) or decimal or _assumed_mark(sample, parts.digits)
+        mark = _mark_of(text, parts.digits, decimal, to_scale=False)
         units = set(parts.unit.unique().to_pylist()) - {""}
         # An M or a B that stands alone is likelier to be a unit.
         scaled = units <= set(_MULTIPLES) and units not in ({"M"}, {"B"})
@@ -172,12 +171,23 @@ def _usual(symbols: pa.Array) -> str:
     return symbol if count > len(symbols) / 2 or not symbol[:1].isalpha() else ""
 
 
-def _assumed_mark(marked: list[str], digits: pa.Array) -> str:
+def check_scale(text: pa.Array) -> None:
+    """Refuses numbers that would be a thousand times larger with the other decimal mark."""
+    _mark_of(text, _Parts.of(text).digits, None, to_scale=True)
+
+
+def _mark_of(text: pa.Array, digits: pa.Array, decimal: str | None, to_scale: bool) -> str:
     """If every number has the mark, a wrong guess only scales the column, which no model sees."""
-    doubtful = [cell for cell in marked if _EITHER.fullmatch(cell)]
-    if doubtful and pc.any(pc.match_substring_regex(digits, r"^\d+$")).as_py():
+    marked = digits.filter(pc.match_substring_regex(digits, "[.,]"))
+    sample = marked[:: len(marked) // 500 + 1].to_pylist()
+    if shown := decimal_mark(sample) or decimal:
+        return shown
+    doubtful = [cell for cell in sample if _EITHER.fullmatch(cell)]
+    if not doubtful or pc.any(pc.match_substring_regex(text, _DOLLARS_OR_POUNDS)).as_py():
+        return "."
+    if to_scale or pc.any(pc.match_substring_regex(digits, r"^\d+$")).as_py():
         raise InputError(
             f"{quoted(doubtful[0])} could have a decimal mark or a thousands mark. "
             "Set `decimal` to . or , or save the numbers without thousands marks."
         )
-    return "," if doubtful and "," in doubtful[0] else "."
+    return "," if "," in doubtful[0] else "."
