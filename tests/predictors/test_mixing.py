@@ -5,6 +5,7 @@ from scipy.special import softmax
 from samo.predictors.classification import ClassGoal, Decision, TrueClasses
 from samo.predictors.estimating import cross_fitted, estimate
 from samo.predictors.mixing import mix
+from samo.predictors.regression import Scale, TrueAmounts
 from samo.tasks.task import Stakes
 
 GOAL = ClassGoal("accuracy", Decision(np.ones(2)), np.array([0.5, 0.5]), ("no", "yes"), Stakes())
@@ -36,6 +37,16 @@ def test_candidates_with_independent_errors_share_the_weight_and_beat_each_alone
     assert mixture.weights == pytest.approx({"a": 0.5, "b": 0.5}, abs=0.15)
     alone = mix({"a": noisy["a"]}, truth)
     assert truth.loss_and_slope(mixture(noisy))[0] < truth.loss_and_slope(alone(noisy))[0]
+
+
+def test_one_outlier_does_not_set_the_scale_of_every_prediction():
+    rng = np.random.default_rng(0)
+    said = rng.normal(size=(300, 1)) / 20
+    amounts = said[:, 0] + rng.normal(size=300) / 20
+    said[0], amounts[0] = 2, 17
+    truth = TrueAmounts(amounts, np.ones(300), Scale(0, 1), absolute=False)
+    least_squares = amounts @ said[:, 0] / np.square(said).sum()
+    assert mix({"a": said}, truth).factors["a"] < 1.6 < 7 < least_squares
 
 
 def test_choosing_among_many_guesses_is_not_taken_for_skill():

@@ -35,6 +35,10 @@ class Truth(ABC):
     def nats(self, answers: Floats) -> float:
         """By how much that loss would rise if the answers' error doubled, to first order."""
 
+    def dispersion(self, outputs: Floats) -> float:
+        """How many times the loss overstates what these rows say about a blend's factors."""
+        return 1
+
 
 class Head(ABC):
     """The end of a blend."""

@@ -36,14 +36,15 @@ def mix(outputs: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
     names, stacked = list(outputs), np.array(list(outputs.values()))
     if (step := stacked[0].size // _MOST_CELLS) > 1:
         stacked, truth = stacked[:, ::step], truth[::step]
-    sharpness = np.array([_fit(own[None], truth)[0] for own in stacked])
+    dispersion = truth.dispersion(stacked.mean(axis=0))
+    sharpness = np.array([_fit(own[None], truth, dispersion)[0] for own in stacked])
     stacked = stacked * sharpness[:, None, None]
     # Calibration silences a member that knows nothing, and then its factor means nothing.
     level = stacked.mean(axis=2, keepdims=True) if stacked.shape[2] > 1 else 0
     voices = (stacked - level).std(axis=1).mean(axis=1) + 1e-9
     kept = np.arange(len(names))
     while True:
-        factors = _fit(stacked[kept], truth)
+        factors = _fit(stacked[kept], truth, dispersion)
         weights = factors * voices[kept] / (factors @ voices[kept])
         if (heard := weights >= min(_LEAST_WEIGHT, weights.max())).all():
             break
@@ -55,16 +56,17 @@ def mix(outputs: Mapping[Algorithm, Floats], truth: Truth) -> Mixture:
     )
 
 
-def _fit(stacked: Floats, truth: Truth) -> Floats:
+def _fit(stacked: Floats, truth: Truth, dispersion: float) -> Floats:
     """The positive factors with the least loss."""
     count, rows = len(stacked), len(truth)
     flat = stacked.reshape(count, -1)
+    to_equal, to_one = dispersion * _TOWARDS_EQUAL, dispersion * _TOWARDS_ONE
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         loss, slope = truth.loss_and_slope((weights @ flat).reshape(rows, -1))
         uneven, excess = weights - weights.mean(), weights.sum() - 1
-        loss += (_TOWARDS_EQUAL * uneven @ uneven + _TOWARDS_ONE * excess**2) / 2
-        slopes = flat @ slope.ravel() + _TOWARDS_EQUAL * uneven + _TOWARDS_ONE * excess
+        loss += (to_equal * uneven @ uneven + to_one * excess**2) / 2
+        slopes = flat @ slope.ravel() + to_equal * uneven + to_one * excess
         return loss / rows, slopes / rows
 
     start, bounds = np.full(count, 1 / count), [(_LEAST_FACTOR, None)] * count

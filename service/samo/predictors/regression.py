@@ -86,6 +86,12 @@ class TrueAmounts(Truth):
     def nats(self, answers: Floats) -> float:
         return float(self.weights.sum())
 
+    def dispersion(self, outputs: Floats) -> float:
+        """White's correction: where the far predictions miss most, a few rows say it all."""
+        slopes = np.square(self.loss_and_slope(outputs)[1][:, 0])
+        reach = np.square(outputs[:, 0])
+        return max(float(np.mean(slopes * reach) / (slopes.mean() * reach.mean() or 1)), 1)
+
 
 @dataclass(frozen=True, eq=False)
 class AmountGoal(Goal):
