@@ -48,8 +48,9 @@ def report(arguments: argparse.Namespace) -> None:
     work, out = arguments.work, arguments.out
     tables = results.tables_of(work or results.stored(arguments.regression))
     stored = results.stored(results.is_regression(tables))
-    folders = [*filter(None, (stored, work and work / "results", out))]
-    found = results.read(*folders)
+    own = filter(None, (work and work / "results", out))
+    folders = [stored, stored / results.SECOND_MACHINE, *own]
+    found = results.read_on_one_clock(*folders)
     found = {name: own for name, own in found.items() if own.index.isin(tables.index).any()}
     if arguments.against not in found:
         raise SystemExit(f"{arguments.against} has no results on these tables. See --against.")

@@ -105,8 +105,6 @@ CONTENDERS: dict[str, Callable[..., Fitted]] = {
     "flaml": flaml,
     "catboost": catboost,
     "lightgbm": lightgbm,
-    # Run it beside samo: its time against `lightgbm`'s says how the two machines compare.
-    "lightgbm_yardstick": lightgbm,
     "samo": samo,
     "samo_alone": partial(samo, blend=False),
     "samo_equal_time": samo,

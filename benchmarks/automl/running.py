@@ -21,7 +21,7 @@ def run(contender: str, work: Path, tables: list[str], out: Path) -> None:
     regression = results.is_regression(results.tables_of(work))
     if contender == "samo_equal_time":
         stored = results.stored(regression)
-        allowed = results.read(stored, work / "results", out)["autogluon"].dropna()
+        allowed = results.read_on_one_clock(out, stored, out)["autogluon"].dropna()
         fits = {
             table: partial(fit, seconds=float(allowed.fit_seconds[table]))
             for table, fit in fits.items()
