@@ -9,6 +9,7 @@ from samo.errors import InputError, NotFoundError
 from samo.ranking import training
 from samo.store.paging import PageQuery
 from samo.tasks.metrics import MEASURED
+from tests.synthetic import TINY_SEARCH
 from tests.threads import ThreadPool
 
 ACCURACY = RetrainRequest(metrics=["accuracy"], probe=True)
@@ -67,6 +68,12 @@ def test_promotion_needs_no_more_regret_or_force(
     assert new.previous_id == shipped.id != new.id
     assert answering(service) == (new.id if promoted else shipped.id)
     assert service.list_models(PageQuery()).items[0].id == new.id
+
+
+def test_the_active_plan_is_not_measured_a_second_time(service, incumbent_margin):
+    incumbent_margin(-1)
+    (new,) = run(service, RetrainRequest(metrics=["accuracy"], probe=True, **TINY_SEARCH)).models
+    assert (new.promoted, new.previous_regret) == (True, new.regret)
 
 
 def test_no_request_waits_for_a_promoted_model_to_be_refitted(

@@ -140,10 +140,12 @@ def _compete(
     from samo.ranking.training import regret_on, train_ranker
 
     rival = incumbent if incumbent and incumbent.versions == snapshot.versions else None
-    share = 0.5 if rival and rival.snapshot_id != snapshot.id else 1.0
+    share = 0.5 if rival and rival.snapshot_id != snapshot.id and rival.plan != plan else 1.0
     challenger = train_ranker(snapshot, plan, lambda fraction: gauge.set(share * fraction))
     regret = None
-    if rival:
+    if rival and rival.plan == plan:
+        regret = challenger.held_out.mean_regret  # refitted, it would be the challenger
+    elif rival:
         regret = regret_on(
             snapshot, rival, plan, lambda part: gauge.set(share + (1 - share) * part)
         )
