@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from samo import bundled
+from samo.catalogue.paper import PAPER
 from samo.metabase.folder import read_folder
 from samo.ranking.scorecard import Evaluation
 
@@ -45,7 +46,7 @@ def _compare_picks(both: pd.DataFrame, evaluation: Evaluation) -> None:
     regrets = []
     for outcome in evaluation.datasets:
         if outcome.name in theirs.index and theirs.loc[outcome.name].count() == theirs.shape[1]:
-            other, best = theirs.loc[outcome.name], max(outcome.scores.values())
+            other, best = theirs.loc[outcome.name], max(outcome.scores[name] for name in PAPER)
             regrets.append(
                 {
                     name: best - outcome.scores[outcome.picks[name]]

@@ -101,6 +101,50 @@ def test_counts_and_their_intervals_stay_above_zero():
     assert SamoRegressor(candidates=QUICK).fit(X, counts).predict_interval(X).min() == 0
 
 
+@pytest.mark.parametrize("code", [999_999, 99_999_999])
+def test_a_few_wild_amounts_are_named_and_do_not_sway_a_median(code):
+    (X, y), (new, truth) = split(make_prices(400)), split(make_prices(500, seed=1))
+    clean = SamoRegressor("mae").fit(X, y)
+    with pytest.warns(UserWarning, match=f"in 3 rows, as with {code:,}"):
+        model = SamoRegressor("mae").fit(X, y.mask(y.index.isin([7, 100, 300]), code))
+    errors = [(each.predict(new) - truth).abs().mean() for each in (clean, model)]
+    assert errors[1] < 1.15 * errors[0]
+    assert model.report_.estimate.score > 2.9 * code / 400
+    assert "no_better_than_baseline" not in [each.code for each in model.report_.warnings]
+
+
+def test_a_fit_on_noise_is_called_no_better_than_the_baseline():
+    X, y = split(make_prices(300))
+    report = SamoRegressor(candidates=QUICK).fit(X[["noise"]], y).report_
+    assert "no_better_than_baseline" in [each.code for each in report.warnings]
+
+
+def test_no_prediction_of_a_skewed_price_is_zero():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 2))
+    y = np.exp(1.5 * X[:, 0] + rng.normal(0, 0.3, 900))
+    model = SamoRegressor(candidates=["lr"]).fit(X[:600], y[:600])
+    assert 0 < model.predict(X[600:]).min() < np.median(y)
+
+
+@pytest.mark.parametrize(("trend", "drifts"), [(0, False), (20, True)])
+def test_a_trend_that_no_column_explains_gets_a_warning(trend, drifts):
+    X, y = split(make_prices(300).assign(day=np.arange(300)))
+    report = SamoRegressor(candidates=QUICK, time="day").fit(X, y + trend * X.day).report_
+    assert ("target_drifts" in [each.code for each in report.warnings]) == drifts
+
+
+def test_it_scores_amounts_as_it_read_them():
+    X, y = split(make_prices())
+    model = SamoRegressor(candidates=QUICK).fit(X, written := y.map("${:,.2f}".format))
+    assert model.score(X, written) == model.score(X, y) > 0.9
+
+
+def test_a_metric_of_classes_points_to_the_classifier():
+    with pytest.raises(InputError, match="or use SamoClassifier"):
+        SamoRegressor("accuracy").fit(*split(make_prices()))
+
+
 def test_weights_decide_which_rows_count():
     X, y = split(make_prices())
     spoilt = np.arange(200) % 2

@@ -90,7 +90,7 @@ def test_rows_without_an_amount_are_left_out_and_counted_together(read):
         (spelt("call us", ">5000"), {}, "also holds '>5000'.*'call us'"),
         (spelt("inf"), {}, "infinite"),
         (PRICES.assign(price=4.5), {"task": "regression"}, "4.5 in every row"),
-        (PRICES.assign(price=4.5), {}, "only one class, '4.5'"),
+        (PRICES.assign(price=4.5), {}, "only one class or value, '4.5'"),
         (PRICES.assign(price=PRICES.town), {"task": "regression"}, "regression needs numbers"),
         (PRICES.assign(price=pd.date_range("2020-01-01", periods=60)), {}, "holds dates"),
         (PRICES, {"positive": "1"}, "`positive` names a class"),

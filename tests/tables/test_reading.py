@@ -108,7 +108,7 @@ class TestTarget:
     @pytest.mark.parametrize(
         ("change", "target", "cause"),
         [
-            (lambda b: b, None, "It could be 'y', 'b'"),
+            (lambda b: b, None, "It could be 'y', 'b', 'a'"),
             (lambda b: b.rename(columns={"y": "churned"}), "churnd", "Did you mean 'churned'"),
             (lambda b: b.set_axis(["y", "b", "y"], axis=1), "y", "Columns 1 and 3"),
             (lambda b: b.assign(b=ROW / 7, y=ROW * 31), None, "It could be 'y', 'b', 'a'"),

@@ -74,6 +74,8 @@ def notes(answer: "Recommendation") -> list[str]:
         lines.append(f"Similar datasets, and what won there: {', '.join(similar)}.")
     if moved := [f"{each.meaning} (for {each.favours})" for each in answer.influences]:
         lines.append(f"What moved the ranking most: {'; '.join(moved)}.")
+        if answer.task == "regression":
+            lines[-1] += " Where these speak of classes, the target was cut into quantiles."
     lines.append(
         f"These are predictions. On {record.datasets} held-out datasets, this model's first choice "
         f"trailed the best by {regret} on average."

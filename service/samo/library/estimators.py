@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -30,11 +31,14 @@ from samo.predictors.report import Report
 from samo.settings import load_settings
 from samo.tables.options import Limits, ReadOptions, TaskName
 from samo.tables.reading import Table, table_from_arrays
+from samo.tables.schema import Parser
 from samo.tasks.folds import Reader, split_table
+from samo.tasks.metrics import METRICS, metrics_of
 from samo.tasks.options import SplitOptions
 
 # The reader's warnings about cells that the model never sees.
 _LOSSES = {"identifier", "unusable_column", "unreadable_values", "infinite_values"}
+_OTHER = {"classification": "SamoRegressor", "regression": "SamoClassifier"}
 
 
 class _Estimator(BaseEstimator):
@@ -59,6 +63,11 @@ class _Estimator(BaseEstimator):
             question = Question.model_validate(
                 {"metric": self.metric, "probe": self.probe, "candidates": names or "all"}
             )
+            if question.metric and METRICS[question.metric].task != self._task:
+                raise InputError(
+                    f"{question.metric} is no metric of {self._task}. Choose among "
+                    f"{', '.join(metrics_of(self._task))}, or use {_OTHER[self._task]}."
+                )
             wish, options = (self._given(kind) for kind in (FitOptions, SplitOptions))
             options = options.model_copy(update={"task": self._task})
             read = self._reader(frame, y, settings.limits)
@@ -78,8 +87,8 @@ class _Estimator(BaseEstimator):
         reads_text = any(c.reads_text and c.name in predictor.blend.members for c in candidates)
         losses = _LOSSES if reads_text else {*_LOSSES, "free_text"}
         for notice in (*table.warnings, *predictor.warnings):
-            if notice.code in (*losses, "candidate_failed"):
-                kind = UserWarning if notice.code in losses else FitFailedWarning
+            if notice.code in (*losses, "extreme_target", "candidate_failed"):
+                kind = FitFailedWarning if notice.code == "candidate_failed" else UserWarning
                 warnings.warn(notice.message, kind, stacklevel=2)
         self.algorithm_, (model, *_) = next(iter(predictor.blend.members.items()))
         self._describe(y)
@@ -244,6 +253,14 @@ class SamoRegressor(RegressorMixin, _Estimator):
         """For each row, two ends that hold the true value 9 times in 10."""
         answers = self._answers(X)
         return self.predictor_.blend.head.details(answers)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², with amounts such as "$1,200" read as in `fit`."""
+        check_is_fitted(self, "predictor_")
+        if infer_dtype(np.ravel(y)) == "string":
+            cells = pa.chunked_array([pa.array(np.ravel(y), pa.string())])
+            y = Parser("y", self.schema_.amount).read(cells, ".", True, [])
+        return float(super().score(X, y, sample_weight))
 
     def _reader(self, frame: pd.DataFrame, y: Any, limits: Limits) -> Reader:
         amounts = pd.Series(column_or_1d(y, warn=True), name=_name(y))

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from samo.arrays import Floats, Ints
+from samo.arrays import Floats, Ints, Target
 from samo.catalogue.candidate import Algorithm
 from samo.evaluation.validation import stops_early
 from samo.notices import Notice
 from samo.predictors.blend import Blend
 from samo.predictors.brief import Brief
-from samo.predictors.estimating import Verdicts, cross_fitted, estimate, flattery
+from samo.predictors.estimating import Verdicts, beats_baseline, cross_fitted, estimate, flattery
 from samo.predictors.goal import Goal, Truth
 from samo.predictors.ground import Ground
 from samo.predictors.importance import importances
@@ -35,6 +35,13 @@ _NO_BETTER = Notice(
     message="The model is not clearly better than an answer that ignores the columns. The "
     "columns may say little about the target, or the rows may be too few.",
 )
+_DRIFT = 0.6
+_DRIFTS = Notice(
+    code="target_drifts",
+    message="The target drifts with time, so predictions lag behind it and their intervals will "
+    "not hold. The time column is no feature: add one that counts the days, or predict the change "
+    "from the last period.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +56,7 @@ class HeldOut:
     folds: int
 
     @classmethod
-    def of(cls, ground: Ground, goal: Goal, split: FoldedTable | None) -> Self:
+    def of(cls, ground: Ground, target: Target, goal: Goal, split: FoldedTable | None) -> Self:
         rows = np.concatenate([test for _, test in ground.folds])
         weights = np.ones(len(ground.target)) if ground.weights is None else ground.weights
         own = weights[rows] / weights[rows].mean() / np.bincount(rows)[rows]
@@ -57,7 +64,7 @@ class HeldOut:
         places[ground.rows] = np.arange(len(ground.rows))
         return cls(
             rows,
-            goal.truth(ground.target[rows], own),
+            goal.truth(target[rows], own),
             (split.units if split else places)[rows],
             ground.inputs[ground.folds[0][1][:_UNSEEN_ROWS]],
             len(ground.folds),
@@ -122,7 +129,7 @@ class Findings:
             scheme=self.scheme,
             folds=held.folds,
             dataset=self.dataset,
-            warnings=[*self.warnings, *self._cautions(expected, latency)],
+            warnings=[*self.warnings, *self._cautions(verdicts, expected, worse, latency)],
         )
 
     def _leaderboard(self, weights: Mapping[Algorithm, float]) -> list[Standing]:
@@ -147,12 +154,19 @@ class Findings:
             key=lambda row: (row.status != "trained", -sign * (row.score or 0), -row.weight),
         )
 
-    def _cautions(self, expected: Estimate, latency: float) -> Iterator[Notice]:
-        sign = METRICS[self.goal.metric].sign
+    def _cautions(
+        self, verdicts: Verdicts, expected: Estimate, worse: float, latency: float
+    ) -> Iterator[Notice]:
+        sign, amounts = METRICS[self.goal.metric].sign, self.dataset.task == "regression"
         if expected.interval and expected.baseline is not None:
-            worst = min(sign * end for end in expected.interval)
-            if worst <= sign * expected.baseline:
+            overlaps = min(sign * end for end in expected.interval) <= sign * expected.baseline
+            # Outliers widen the interval, though the baseline misses them just as far.
+            if overlaps and not (amounts and beats_baseline(verdicts, self.goal, worse)):
                 yield _NO_BETTER
+        if amounts and self.scheme == "time_ordered":
+            misses = verdicts.truth.target - verdicts.predicted
+            if abs(misses.mean()) > _DRIFT * misses.std():
+                yield _DRIFTS
         if latency > (limit := self.options.max_latency_ms or math.inf):
             yield Notice(
                 code="latency_not_met",

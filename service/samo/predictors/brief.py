@@ -37,6 +37,6 @@ class Brief:
 
 
 def goal_of(metric: QualityMetric, table: Table, weights: Floats | None) -> tuple[Goal, Target]:
-    """With the rows' target, as the models are to learn it."""
+    """With the rows' target: amounts, or positions among the sorted classes."""
     kind = AmountGoal if table.report.task == "regression" else ClassGoal
     return kind.of(metric, table, weights)

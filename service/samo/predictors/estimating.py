@@ -1,14 +1,15 @@
 """What a blend will score on new rows, from rows that helped to choose it."""
 
 import math
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy.stats import t as student
 
-from samo.arrays import Floats, Ints, Target
+from samo.arrays import Bools, Floats, Ints, Target
 from samo.catalogue.candidate import Algorithm
 from samo.evaluation.evidence import BLOCKS
 from samo.predictors.goal import Goal, Head, Truth
@@ -74,23 +75,41 @@ def flattery(
 
 
 def estimate(verdicts: Verdicts, goal: Goal, rows: int, worse: float | None = None) -> Estimate:
-    """The interval comes from leaving out each block of units in turn.
-
-    `worse` is given for the rows of folds, and not for those of a true test.
-    """
+    """`worse` is given for the rows of folds, and not for those of a true test."""
     baseline = goal.baseline(verdicts.truth)
     if math.isnan(score := verdicts.score(goal)):
         return Estimate(score=None, interval=None, baseline=None, rows=rows)
-    score, blocks = goal.worsened(score, worse or 1), _dealt(verdicts.units, BLOCKS)
-    without = np.array([verdicts.score(goal, blocks != block) for block in np.unique(blocks)])
-    without, interval = without[~np.isnan(without)], None
-    if freedom := max(len(without) - 1, 0):
-        margin = student.ppf(0.95, freedom) * math.sqrt(freedom * without.var())
+    score, interval = goal.worsened(score, worse or 1), None
+    if (margin := _margin(partial(verdicts.score, goal), verdicts.units)) is not None:
         unseen = goal.doubt(score) * _ROWS_OF_DOUBT / rows
         margin = math.hypot(margin * (_LUCK_OF_TRAINING if worse else 1), unseen)
         bounded = METRICS[goal.metric].bounded
         interval = (bounded(score - margin), bounded(score + margin))
     return Estimate(score=score, interval=interval, baseline=baseline, rows=rows)
+
+
+def beats_baseline(verdicts: Verdicts, goal: Goal, worse: float) -> bool:
+    """Whether its lead on the same rows is clear of that lead's own noise."""
+    truth = verdicts.truth
+    verdicts = replace(verdicts, truth=replace(truth, target=goal.taught(truth.target)))
+
+    def lead(rows: Bools) -> float:
+        score = goal.worsened(verdicts.score(goal, rows), worse)
+        return METRICS[goal.metric].sign * (score - goal.baseline(verdicts.truth[rows]))
+
+    margin = _margin(lead, verdicts.units)
+    whole = lead(np.ones(len(verdicts.units), bool))
+    return margin is not None and whole > _LUCK_OF_TRAINING * margin
+
+
+def _margin(measure: Callable[[Bools], float], units: Ints) -> float | None:
+    """Half of a 90% interval, from leaving out each block of units in turn."""
+    blocks = _dealt(units, BLOCKS)
+    without = np.array([measure(blocks != block) for block in np.unique(blocks)])
+    without = without[~np.isnan(without)]
+    if (freedom := len(without) - 1) < 1:
+        return None
+    return float(student.ppf(0.95, freedom) * math.sqrt(freedom * without.var()))
 
 
 def _dealt(units: Ints, count: int) -> Ints:

@@ -45,10 +45,11 @@ def fit(brief: Brief, pool: Pool, progress: Progress = lambda _: None) -> Predic
     layout, planned, reserves = _plan(brief, pool.workers)
     strata = target if dataset.amounts is None else dataset.labels
     folds = make_folds(rows, strata, layout, brief.split)
+    taught = goal.taught(target)
     ground = Ground(
-        dataset.inputs, target, strata, brief.weights, goal.plain, rows, folds, layout.effort
+        dataset.inputs, taught, strata, brief.weights, goal.plain, rows, folds, layout.effort
     )
-    held = HeldOut.of(ground, goal, brief.split)
+    held = HeldOut.of(ground, target, goal, brief.split)
     reference = jumbled(dataset.inputs[rows[:: math.ceil(len(rows) / 1000)]], _REFERENCE_ROWS)
 
     def predictor_of(mixture: Mixture, members: Mapping[Algorithm, Sequence[Model]]) -> Predictor:

@@ -80,6 +80,10 @@ class Goal(ABC):
     guess: Floats
     """The answers of a model that knows nothing of the columns."""
 
+    def taught(self, target: Target) -> Target:
+        """The target as the models are to learn it."""
+        return target
+
     @abstractmethod
     def truth(self, target: Target, weights: Floats) -> Truth: ...
 

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from samo.arrays import Floats
 from samo.predictors.goal import Goal, Head, Truth
 from samo.predictors.report import Scatter
-from samo.tables.amounts import summarise
+from samo.tables.amounts import fences_of, summarise
 from samo.tables.reading import Table
 from samo.tasks.metrics import METRICS, QualityMetric
 from samo.tasks.regression import errors
@@ -22,6 +22,7 @@ _ROWS_PER_BAND = 120
 _MOST_BANDS = 10
 _PILED_UP = 0.05
 """With this share of the rows at its lowest or highest value, the target cannot pass it."""
+_OFTEN, _FEW_ROWS = 0.01, 5
 _PLOTTED_ROWS = 400
 _PERFECT = 1e-12
 _SMOOTH_WITHIN = 0.01
@@ -37,6 +38,8 @@ class Scale(Head):
     highest: float | None = None
     bands: tuple[tuple[float, float, float], ...] = ()
     """A prediction, and how far below and above it the truth may lie. Others are interpolated."""
+    floor: float | None = None
+    """The least prediction, if the members' sum often falls below every amount that there is."""
 
     @property
     def width(self) -> int:
@@ -49,7 +52,7 @@ class Scale(Head):
         return (scores - self.centre) / self.unit
 
     def answers(self, outputs: Floats) -> Floats:
-        return self._possible(self.centre + self.unit * outputs)
+        return self._possible(np.clip(self.centre + self.unit * outputs, self.floor, None))
 
     def decide(self, answers: Floats) -> Floats:
         return answers[:, 0]
@@ -72,9 +75,11 @@ class TrueAmounts(Truth):
 
     scale: Scale
     absolute: bool
+    fences: tuple[float, float] = (-math.inf, math.inf)
 
     def loss_and_slope(self, outputs: Floats) -> tuple[float, Floats]:
-        misses = outputs[:, 0] - (self.target - self.scale.centre) / self.scale.unit
+        amounts = self.target.clip(*self.fences)
+        misses = outputs[:, 0] - (amounts - self.scale.centre) / self.scale.unit
         if self.absolute:
             sizes = np.hypot(misses, _SMOOTH_WITHIN)
             rows, slopes = self.weights.sum(), misses / sizes
@@ -96,12 +101,15 @@ class TrueAmounts(Truth):
 @dataclass(frozen=True, eq=False)
 class AmountGoal(Goal):
     plain: Scale
+    fences: tuple[float, float]
+    """Models learn the amounts clipped to these. A median does not care how far out the rest is."""
 
     @classmethod
     def of(cls, metric: QualityMetric, table: Table, weights: Floats | None) -> tuple[Self, Floats]:
         amounts = table.dataset.target
         counted = amounts if weights is None else amounts[weights > 0]
-        summary = summarise(amounts, weights)
+        fences = fences_of(counted) if metric == "mae" else (-math.inf, math.inf)
+        summary = summarise(amounts.clip(*fences), weights)
         centre = summary.median if metric == "mae" else summary.mean
         unit = METRICS["mae" if metric == "mae" else "rmse"].unit(summary) or 1
         lowest, highest = (
@@ -110,21 +118,29 @@ class AmountGoal(Goal):
         )
         if lowest is None and counted.min() >= 0:
             lowest = 0
-        return cls(metric, Scale(centre, unit, lowest, highest), np.array([centre])), amounts
+        scale = Scale(centre, unit, lowest, highest)
+        return cls(metric, scale, np.array([centre]), fences), amounts
+
+    def taught(self, target: Floats) -> Floats:
+        return target.clip(*self.fences)
 
     def truth(self, target: Floats, weights: Floats) -> Truth:
-        return TrueAmounts(target, weights, self.plain, self.metric == "mae")
+        return TrueAmounts(target, weights, self.plain, self.metric == "mae", self.fences)
 
     def head(self, outputs: Floats, truth: Truth) -> Scale:
         """Conformal, within each band of the predictions, since misses often grow with them."""
-        predicted = self.plain.answers(outputs)[:, 0]
+        scale = self.plain
+        too_low = truth.target[scale.answers(outputs)[:, 0] <= truth.target.min()]
+        if scale.lowest is not None and len(too_low) >= max(_OFTEN * len(truth), _FEW_ROWS):
+            scale = replace(scale, floor=float(np.median(too_low)))
+        predicted = scale.answers(outputs)[:, 0]
         misses, order = truth.target - predicted, np.argsort(predicted, kind="stable")
         count = int(np.clip(truth.weights.sum() // _ROWS_PER_BAND, 1, _MOST_BANDS))
         bands = tuple(
             (float(np.median(predicted[rows])), *_reach(misses[rows], truth.weights[rows]))
             for rows in np.array_split(order, count)
         )
-        return replace(self.plain, bands=bands)
+        return replace(scale, bands=bands)
 
     def score(self, answers: Floats, predicted: Floats, truth: Truth) -> float:
         prediction = Prediction.of_amounts(predicted)
@@ -135,7 +151,7 @@ class AmountGoal(Goal):
 
     def described(self, head: Scale, predicted: Floats, truth: Truth) -> dict[str, Any]:
         shown = np.random.default_rng(SEED).permutation(len(truth))[:_PLOTTED_ROWS]
-        limits = {"below": head.lowest, "above": head.highest}
+        limits = {"below": head.floor or head.lowest, "above": head.highest}
         never = " or ".join(f"{side} {end:g}" for side, end in limits.items() if end is not None)
         aim = "median" if self.metric == "mae" else "mean"
         return {

@@ -59,7 +59,7 @@ class Report(BaseModel, frozen=True):
     blend: dict[Algorithm, float] = Field(description="The members' weights, heaviest first")
     decision: str = Field(description="What a prediction is")
     confusion: Confusion | None = Field(default=None, description="For classification")
-    scatter: Scatter | None = Field(default=None, description="For regression")
+    scatter: Scatter | None = Field(default=None, description="For regression", repr=False)
     importances: dict[str, float] = Field(description="Shares of 1 by column, largest first")
     latency_ms: float = Field(description="To predict one row, on the machine that trained it")
     seconds: float = Field(description="How long reading, ranking and training took")

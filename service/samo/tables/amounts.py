@@ -1,10 +1,13 @@
 """A target that is a number to predict."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 
 from samo.arrays import Floats, Ints
 from samo.errors import InputError
+from samo.notices import Notice
 from samo.tables.cells.levels import Levels
 from samo.tables.cells.numbers import MISSING, check_scale
 from samo.tables.cells.values import Format, Numbers, interpret, is_untyped
@@ -15,6 +18,8 @@ _STRATA = 4
 _ROWS_PER_STRATUM = 10
 _FEWEST_ROWS = 3
 _LARGEST = 1e100
+_TAIL = 0.02
+_FENCE_RANGES = 20
 _REMEDY = "Correct those cells, or empty them to leave their rows out."
 
 
@@ -67,6 +72,25 @@ def summarise(amounts: Floats, weights: Floats | None = None) -> TargetSummary:
         standard_deviation=np.sqrt(np.average(np.square(amounts - mean), weights=weights)),
         absolute_deviation=np.average(np.abs(amounts - median), weights=weights),
     )
+
+
+def fences_of(amounts: Floats) -> tuple[float, float]:
+    """Past these lie only wild values, such as a code of 99999999."""
+    low = float(np.quantile(amounts, _TAIL, method="higher"))
+    high = float(np.quantile(amounts, 1 - _TAIL, method="lower"))
+    reach = _FENCE_RANGES * (high - low) if high > low else np.inf
+    return low - reach, high + reach
+
+
+def wild_notices(name: str, amounts: Floats) -> Iterator[Notice]:
+    if len(wild := amounts[amounts != amounts.clip(*fences_of(amounts))]):
+        yield Notice(
+            code="extreme_target",
+            message=f"The target {quoted(name)} is far from its other values in "
+            f"{counted(len(wild), 'row')}, as with {wild[np.abs(wild).argmax()]:,.10g}. Those "
+            "weigh heavily in every score. If they are codes or slips, empty the cells; if not, a "
+            "fit for `mae` is swayed least.",
+        )
 
 
 def _words_first(levels: Levels) -> list[str]:

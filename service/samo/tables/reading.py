@@ -15,7 +15,7 @@ import pyarrow as pa
 from samo.arrays import Ints
 from samo.errors import InputError
 from samo.notices import Notice
-from samo.tables.amounts import read_amounts, strata_of, summarise
+from samo.tables.amounts import read_amounts, strata_of, summarise, wild_notices
 from samo.tables.cells.levels import GAP_WORDS, Levels
 from samo.tables.cells.values import is_untyped
 from samo.tables.checks import class_notices, column_notices, leak_notices, size_notices
@@ -148,7 +148,7 @@ def table_from_raw(raw: RawTable, options: ReadOptions, limits: Limits, name: st
         *raw.notices,
         *_reshaping_notices(raw.names, names, target, dropped),
         *column_notices([Column(names[target], "categorical", answers, findings), *columns]),
-        *class_notices(counts),
+        *(class_notices(counts) if amounts is None else wild_notices(names[target], amounts)),
         *size_notices(len(labels)),
     )
     # Copying joins the columns into one block, which is quicker to slice but doubles the memory.

@@ -42,8 +42,9 @@ def choose_target(raw: RawTable, names: list[str], options: ReadOptions, exclude
             "predict with `target`."
         )
     if len(plausible) > 1:
+        offered = plausible if options.task else [at for at, task in tasks.items() if task]
         # The last column is the likeliest, so a long list must not lose it.
-        choices = listed([names[position] for position in reversed(plausible)])
+        choices = listed([names[position] for position in reversed(offered)])
         raise InputError(f"Name the target column with `target`. It could be {choices}.")
     return plausible[0]
 
@@ -119,8 +120,8 @@ def is_continuous(cells: pa.ChunkedArray, decimal: str | None) -> bool:
 def check_classes(name: str, labels: Levels, limits: Limits) -> None:
     if len(labels.texts) == 1:
         raise InputError(
-            f"The target {quoted(name)} has only one class, {quoted(labels.texts[0].as_py())}. "
-            "There is nothing to learn."
+            f"The target {quoted(name)} has only one class or value, "
+            f"{quoted(labels.texts[0].as_py())}. There is nothing to learn."
         )
     if labels.counts.max() < 2:
         raise InputError(
