@@ -75,9 +75,11 @@ def timed(extract: Callable[["CanonicalTable"], dict[str, float]], table: "Canon
 
 
 def run_samo(path: Path) -> Run:
+    from samo.execution.pool import use_one_thread
     from samo.profiling.metafeatures.extraction import extract
     from samo.profiling.metafeatures.sample import NO_CAPS
 
+    use_one_thread()  # of BLAS, as behind every door
     return timed(lambda table: extract(table, NO_CAPS, threads=None), read(path))
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 
 from samo.arrays import Floats, Target
 from samo.errors import InputError
+from samo.execution.threads import native_pools
 from samo.notices import Notice
 from samo.predictors.blend import Blend
 from samo.predictors.classification import in_order
@@ -69,7 +70,9 @@ class Predictor:
 
     def report_by(self, deadline: float | None) -> Report:
         if not isinstance(self.assessment, Report):
-            self.assessment = self.assessment(self, deadline)
+            # Its products are small, and BLAS's threads would mostly wait for each other.
+            with native_pools().limit(limits=1):
+                self.assessment = self.assessment(self, deadline)
         return self.assessment
 
     def predict(self, X: Any) -> np.ndarray:

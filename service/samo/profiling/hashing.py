@@ -8,15 +8,20 @@ from samo.arrays import Bools
 
 Colours = NDArray[np.uint64]
 
+_CACHED = 2**15
+
 
 def mix(values: Colours) -> Colours:
     """Scrambles in place, with the constants of the SplitMix64 generator."""
-    values += np.uint64(0x9E3779B97F4A7C15)
-    values ^= values >> np.uint64(30)
-    values *= np.uint64(0xBF58476D1CE4E5B9)
-    values ^= values >> np.uint64(27)
-    values *= np.uint64(0x94D049BB133111EB)
-    values ^= values >> np.uint64(31)
+    # A long column goes in pieces, so that all six steps find it in the processor's cache.
+    for start in range(0, values.shape[-1], _CACHED):
+        piece = values[..., start : start + _CACHED]
+        piece += np.uint64(0x9E3779B97F4A7C15)
+        piece ^= piece >> np.uint64(30)
+        piece *= np.uint64(0xBF58476D1CE4E5B9)
+        piece ^= piece >> np.uint64(27)
+        piece *= np.uint64(0x94D049BB133111EB)
+        piece ^= piece >> np.uint64(31)
     return values
 
 

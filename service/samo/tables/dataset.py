@@ -102,4 +102,6 @@ def digest_of(cells: Floats, categorical: Bools, target: Target) -> str:
 
 def bit_patterns(numbers: Floats) -> NDArray[np.uint64]:
     """A copy as integers, with one pattern each for NaN and zero however they were produced."""
-    return np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.uint64)
+    copy = numbers + 0.0
+    copy[np.isnan(copy)] = np.nan
+    return copy.view(np.uint64)
