@@ -45,7 +45,7 @@ def compare(corpus: Path) -> None:
 
 def heavy(corpus: Path) -> list[dict]:
     """The smallest table of many classes, and the two smallest of many cells, by family."""
-    listed = pd.read_csv(corpus / "manifest.csv").query("rows >= 1000")
+    listed = pd.read_csv(corpus / "manifest.csv").query("1000 <= rows <= 20_000")
     listed = listed.assign(cells=listed.rows * listed.attributes).sort_values(["cells", "name"])
     many_classes = listed[listed.classes > MOST_CLASSES][:1]
     many_cells = listed[listed.cells > MOST_CELLS].drop_duplicates("family")[:2]
