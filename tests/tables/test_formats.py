@@ -292,7 +292,7 @@ def test_workbook_with_several_sheets(read, base):
         (ARFF + "{0 1}\n{7 1}\n", "Line 9 is not a row"),
         (ARFF + "{0 1}\n{4 1}\n", "Line 9 is not a row"),
         ("@relation r\n@attribute y {" + "'a', " * 99, "Line 2 does not declare"),
-        (gzip.compress(b"a,y\n1,p\n" * 99)[:-9], "damaged or incomplete"),
+        (gzip.compress(b"a,y\n1,p\n" * 99, mtime=0)[:-9], "damaged or incomplete"),
     ],
 )
 def test_malformed_files(read, content, cause):
