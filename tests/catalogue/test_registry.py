@@ -34,7 +34,7 @@ def scored_like(entry, model):
 
 
 def test_one_entry_adds_a_candidate_and_the_meta_base_loads_with_it_unmeasured(with_ridge):
-    shipped = read_folder(bundled.METABASE)
+    shipped = read_folder(bundled.METABASE, ["classification"])
     datasets = snapshot_of(shipped.entries).datasets
     assert len(datasets) == len(shipped.entries)
     assert score_table(datasets, "accuracy", ["ridge", "rf"]).unmeasured.mean(0).tolist() == [1, 0]
