@@ -21,7 +21,9 @@ def run(contender: str, work: Path, tables: list[str], out: Path) -> None:
     regression = results.is_regression(results.tables_of(work))
     if contender == "samo_equal_time":
         stored = results.stored(regression)
-        allowed = results.read_on_one_clock(out, stored, out)["autogluon"].dropna()
+        # `out` comes first to set the clock, and last so that its own results win.
+        found = results.read_on_one_clock(out, stored, work / "results", out)
+        allowed = found["autogluon"].dropna()
         fits = {
             table: partial(fit, seconds=float(allowed.fit_seconds[table]))
             for table, fit in fits.items()
